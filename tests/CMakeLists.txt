@@ -1,0 +1,27 @@
+find_package(Catch2 REQUIRED)
+if(TARGET Catch2::Catch2WithMain AND Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  add_library(test_main INTERFACE)
+  target_link_libraries(test_main INTERFACE Catch2::Catch2WithMain)
+  target_include_directories(test_main INTERFACE .)
+else()
+  add_library(test_main STATIC support/catch_main.cpp)
+  target_link_libraries(test_main PUBLIC Catch2::Catch2)
+  target_include_directories(test_main PUBLIC .)
+  target_compile_options(test_main PRIVATE -O0)
+endif()
+
+# One test program for the calling folder, from all its sources, linked to the given libraries.
+function(kvplan_test name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE test_main ${ARGN})
+  target_compile_definitions(${name}_test PRIVATE KVPLAN_ROOT="${PROJECT_SOURCE_DIR}")
+  target_compile_options(${name}_test PRIVATE -O0) # Test code costs more to optimise than to run.
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(file IN LISTS folders)
+  get_filename_component(folder ${file} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

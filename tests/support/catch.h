@@ -1,0 +1,11 @@
+#pragma once
+
+// Debian ships Catch2 v2 and newer systems v3.
+#if __has_include(<catch2/catch_all.hpp>)
+#include <catch2/catch_all.hpp>
+using Catch::Approx;
+inline auto mentions(const std::string& text) { return Catch::Matchers::ContainsSubstring(text); }
+#else
+#include <catch2/catch.hpp>
+inline auto mentions(const std::string& text) { return Catch::Matchers::Contains(text); }
+#endif
