@@ -1,1 +1,40 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(CURL REQUIRED) # Headers only: the library is loaded on first use, to start quickly.
+find_package(Threads REQUIRED)
 
+if(KVPLAN_STATIC)
+  find_library(KVPLAN_YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
+else()
+  find_library(KVPLAN_YAML_LIBRARY NAMES yaml-cpp REQUIRED)
+endif()
+
+# One library from the sources of a folder, linked to those that it may use.
+function(kvplan_library folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
+  string(REPLACE "sources/" "" name ${folder})
+  add_library(kvplan_${name} STATIC ${sources})
+  target_include_directories(kvplan_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(kvplan_${name} PUBLIC kvplan_fmt ${ARGN})
+endfunction()
+
+kvplan_library(core)
+kvplan_library(engines kvplan_core nlohmann_json::nlohmann_json)
+kvplan_library(planning kvplan_engines)
+kvplan_library(sources kvplan_core kvplan_presets kvplan_checkpoint ${KVPLAN_YAML_LIBRARY}
+               nlohmann_json::nlohmann_json)
+kvplan_library(sources/config kvplan_sources)
+kvplan_library(sources/checkpoint kvplan_sources kvplan_config Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(kvplan_checkpoint SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+add_subdirectory(verify)
+kvplan_library(report kvplan_planning nlohmann_json::nlohmann_json)
+kvplan_library(cli kvplan_report kvplan_sources kvplan_verify CLI11::CLI11)
+target_compile_definitions(kvplan_cli PRIVATE KVPLAN_VERSION="${PROJECT_VERSION}")
+
+add_executable(kvplan main.cpp)
+target_link_libraries(kvplan PRIVATE kvplan_cli)
+set_target_properties(kvplan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(KVPLAN_STATIC)
+  target_link_options(kvplan PRIVATE -static-libstdc++ -static-libgcc)
+endif()

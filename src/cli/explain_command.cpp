@@ -1,0 +1,8 @@
+#include "cli/commands.h"
+#include "core/errors.h"
+
+namespace kvplan {
+
+Outcome run_explain(const Options&) { reject("not supported yet"); }
+
+}  // namespace kvplan

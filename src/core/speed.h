@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "core/deployment.h"
+#include "core/gpu.h"
+
+namespace kvplan {
+
+// One decode step: a token for every conversation.
+struct Speed {
+  Count conversations = 0;  // over all replicas
+  double floor_ms = 0;      // the roofline: nothing can be faster
+  double expected_ms = 0;
+  double tokens_per_second = 0;
+  double cache_share = 0;  // of the bytes read
+};
+
+// Nothing where the GPU's bandwidth is unknown.
+std::optional<Speed> decode_speed(const Deployment& deployment, const Gpu& gpu, Count conversations,
+                                  Tokens length);
+
+}  // namespace kvplan

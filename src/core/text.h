@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/units.h"
+
+namespace kvplan {
+
+std::string lower_case(std::string_view text);
+std::string_view trimmed(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);  // parts are trimmed
+std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
+
+// "1 layer", "1,024 layers".
+std::string counted(Count count, std::string_view noun);
+
+// Users' text for a terminal: control characters become visible escapes.
+std::string printable(std::string_view text);
+
+// Users' text for a message: printable, shortened and in single quotes.
+std::string in_quotes(std::string_view text);
+
+// "; did you mean 'x'?" where one of `names` is close to `typed`, else "".
+std::string did_you_mean(std::string_view typed, const std::vector<std::string>& names);
+
+}  // namespace kvplan

@@ -1,0 +1,8 @@
+#include "core/errors.h"
+#include "engines/engine.h"
+
+namespace kvplan {
+
+Deployment deploy_llama_cpp(const Query&) { reject("not supported yet"); }
+
+}  // namespace kvplan

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "planning/plan.h"
+#include "report/table.h"
+
+namespace kvplan {
+
+std::string render_fit(const Plan& plan, Format format);
+
+// The ledger's lines in order, from the memory outside the budget to the pool.
+std::vector<Ledger::Line> ledger_lines(const Plan& plan);
+
+// "2 x H100 SXM 80GB".
+std::string hardware_name(const Plan& plan);
+
+}  // namespace kvplan

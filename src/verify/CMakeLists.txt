@@ -1,0 +1,1 @@
+add_library(kvplan_verify INTERFACE)
