@@ -33,15 +33,26 @@ foreach(code IN LISTS KVPLAN_GPU_CODES)
 endforeach()
 list(APPEND code_flags -gencode=arch=compute_${portable},code=compute_${portable})
 
-# CMake 3.25.1 does not know the flag for this standard.
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-add_library(kvplan_kernels_cuda STATIC device/attention.cu device/memory.cu)
-target_link_libraries(kvplan_kernels_cuda PUBLIC kvplan_kernels CUDA::cudart_static)
-set_target_properties(kvplan_kernels_cuda PROPERTIES CUDA_ARCHITECTURES OFF UNITY_BUILD OFF)
 # The kernels use std::array, hence relaxed constexpr.
-target_compile_options(kvplan_kernels_cuda PRIVATE --expt-relaxed-constexpr
-  -Xfatbin=-compress-all ${code_flags} $<$<BOOL:${KVPLAN_WERROR}>:-Werror=all-warnings>)
+add_library(kvplan_cuda_options INTERFACE)
+set(options --expt-relaxed-constexpr -Xfatbin=-compress-all ${code_flags})
+if(KVPLAN_WERROR)
+  list(APPEND options -Werror=all-warnings)
+endif()
+target_compile_options(kvplan_cuda_options INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${options}>")
+
+# A static library of device code, for the architectures above.
+function(kvplan_cuda_library name)
+  # CMake 3.25.1 does not know the flag for this standard.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20 PARENT_SCOPE)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20 PARENT_SCOPE)
+  add_library(${name} STATIC ${ARGN})
+  target_link_libraries(${name} PUBLIC kvplan_kernels CUDA::cudart_static PRIVATE kvplan_cuda_options)
+  set_target_properties(${name} PROPERTIES
+    CUDA_ARCHITECTURES OFF CUDA_RUNTIME_LIBRARY None UNITY_BUILD OFF)
+endfunction()
+
+kvplan_cuda_library(kvplan_kernels_cuda device/attention.cu device/memory.cu)
 
 # Older cards can still fill and read memory, from PTX for the oldest that the toolkit knows.
 list(SORT known_codes COMPARE NATURAL)

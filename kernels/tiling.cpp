@@ -10,6 +10,7 @@ namespace {
 
 constexpr int kReservedSharedBytes = 1024;  // CUDA keeps this much for each resident block.
 constexpr int kMaxBlocksPerSm = 8;          // More would only lengthen the merge.
+constexpr int kMaxPageTokens = 1 << 30;     // The kernel counts rows in an int.
 constexpr int kWantedStages = 3;            // Two tiles in flight while one is used.
 
 const Variant* find_variant(const Shape& shape) {
@@ -23,7 +24,8 @@ const Variant* find_variant(const Shape& shape) {
 bool well_formed(const Shape& shape) {
   return std::min({shape.query_heads, shape.kv_heads, shape.key_dim, shape.value_dim,
                    shape.page_tokens}) > 0 &&
-         shape.window_tokens >= 0 && (!shape.latent || shape.value_dim <= shape.key_dim);
+         shape.page_tokens <= kMaxPageTokens && shape.window_tokens >= 0 && shape.key_scale > 0 &&
+         (!shape.latent || shape.value_dim <= shape.key_dim);
 }
 
 // As many blocks on a multiprocessor as still leaves each a full pipeline. Blocks are independent,

@@ -1,7 +1,6 @@
 #include "kernels/work_plan.h"
 
 #include <algorithm>
-#include <limits>
 #include <stdexcept>
 
 namespace kvplan::kernels {
@@ -96,9 +95,9 @@ Segment locate(const WorkPlan& plan, const Sequence& sequence, const Piece& piec
   const Shape& shape = plan.shape;
   const int first_live = shape.first_live_token(sequence.tokens);
   const std::int64_t first = first_live + piece.first_tile * plan.tiling.tile_tokens;
+  const std::int64_t pages_in = first / shape.page_tokens - first_live / shape.page_tokens;
   return {
-      .first_page =
-          sequence.first_page + first / shape.page_tokens - first_live / shape.page_tokens,
+      .first_page = static_cast<int>(sequence.first_page + pages_in),
       .first_row = static_cast<int>(first % shape.page_tokens),
       .tokens = static_cast<int>(
           std::min(piece.tiles * plan.tiling.tile_tokens, sequence.tokens - first)),
@@ -122,12 +121,23 @@ std::vector<Segment> chain(const std::vector<std::vector<Segment>>& shares) {
   return segments;
 }
 
+// Byte offsets are 64-bit in the kernels, but these counts are not.
+void check_counts(const Shape& shape, std::span<const Sequence> sequences) {
+  constexpr std::int64_t kLimit = std::int64_t{1} << 30;
+  const auto in_range = [&](const Sequence& sequence) {
+    return sequence.tokens >= 0 && sequence.first_page >= 0 &&
+           sequence.first_page + shape.live_pages(sequence.tokens) <= kLimit;
+  };
+  if (std::ssize(sequences) * shape.query_heads > kLimit ||
+      !std::ranges::all_of(sequences, in_range)) {
+    throw std::invalid_argument("one attention launch takes up to 2^30 pages and query rows");
+  }
+}
+
 }  // namespace
 
 WorkPlan plan_work(const Shape& shape, const Tiling& tiling, std::span<const Sequence> sequences) {
-  if (std::ssize(sequences) * shape.query_heads > std::numeric_limits<int>::max() / 2) {
-    throw std::invalid_argument("too many sequences for one attention launch");
-  }
+  check_counts(shape, sequences);
   WorkPlan plan{.shape = shape, .tiling = tiling};
   std::vector<std::vector<Segment>> shares;
   Packer(shape, tiling, sequences).pack_best([&](const Piece& piece) {

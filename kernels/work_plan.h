@@ -15,8 +15,8 @@ constexpr int kNoIndex = -1;
 
 // A run of tokens of one KV head of one sequence. Worker w starts at segment w and follows `next`.
 struct alignas(16) Segment {
-  std::int64_t first_page = 0;  // Page-table entry of the first token.
-  int first_row = 0;            // That token's row in its page.
+  int first_page = 0;  // Page-table entry of the first token.
+  int first_row = 0;   // That token's row in its page.
   int tokens = 0;
   int kv_head = 0;
   int item = 0;            // sequence * kv_heads + kv_head

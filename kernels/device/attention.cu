@@ -30,7 +30,10 @@ void attention_kernel(const AttentionParams params) {
   TileLoader<L> loader(params, worker);
   SharedAddress spare = ring;
   KVPLAN_NO_UNROLL
-  for (; spare + L::kTileBytes != ring_end; spare += L::kTileBytes) loader.load_next(spare);
+  for (; spare + L::kTileBytes != ring_end; spare += L::kTileBytes) {
+    loader.start_copies(spare);
+    loader.find_next_tile();
+  }
 
   for (int index = worker; index != kNoIndex; index = params.segments[index].next) {
     const Segment& segment = params.segments[index];
@@ -40,9 +43,13 @@ void attention_kernel(const AttentionParams params) {
       wait_copies(params.stages - 2);
       // Now everyone's part of the next tile has arrived, and everyone is done with the last.
       block_barrier();
-      loader.load_next(spare);
+      loader.start_copies(spare);
       const SharedAddress tile = spare + L::kTileBytes == ring_end ? ring : spare + L::kTileBytes;
-      attention.attend(tile, tokens_left, ring_end);
+      const auto scores = attention.score(tile, tokens_left, ring_end);
+      // Not earlier: the look-up would share a scoreboard with the queries' loads, and every
+      // tile's first product would wait for it.
+      loader.find_next_tile();
+      attention.absorb(scores, tile);
       spare = tile;
       tokens_left -= L::kTileTokens;
     } while (tokens_left > 0);
@@ -74,14 +81,21 @@ AttentionKernel prepared_kernel(const Shape& shape, const Tiling& tiling) {
 
 void launch_merge(const WorkPlan& plan, const Merge* merges, const Results& results,
                   Stream stream) {
-  // Many partials mean few rows, which narrow blocks spread over more multiprocessors.
-  const int wanted_slices =
-      static_cast<int>(std::bit_ceil<unsigned>(ceil_div(plan.most_partials, kMergeBatch)));
-  const int width = wanted_slices > 4 ? 8 : kWarpLanes;
-  const int threads = std::min(wanted_slices * width, kMaxMergeThreads);
-  const int column_blocks = ceil_div(results.value_dim, 4 * width);
-  const int blocks = static_cast<int>(plan.merges.size()) * results.group * column_blocks;
-  enqueue(merge_kernel, {blocks, threads, threads * kMergeSharedBytesPerThread},
+  // As many slices as the longest merge can use, but no more than keep the grid to about one wave.
+  constexpr std::int64_t kWaveThreads = 1 << 17;
+  const int rows = static_cast<int>(plan.merges.size()) * results.group;
+  const int row_threads = results.value_dim / 4;
+  const auto affordable = static_cast<unsigned>(kWaveThreads / rows / row_threads);
+  const auto useful = static_cast<unsigned>(ceil_div(plan.most_partials, kMergeBatch));
+  const int slices =
+      static_cast<int>(std::min(std::bit_ceil(useful), std::bit_floor(std::max(affordable, 1U))));
+  // Many slices mean few rows, which narrow blocks spread over more multiprocessors.
+  const int whole_row =
+      static_cast<int>(std::bit_ceil<unsigned>(std::max(row_threads, kWarpLanes)));
+  const int width = slices > 4 ? 8 : whole_row;
+  const int threads = std::min(slices * width, kMaxMergeThreads);
+  const int column_blocks = ceil_div(row_threads, width);
+  enqueue(merge_kernel, {rows * column_blocks, threads, threads * kMergeSharedBytesPerThread},
           MergeParams{merges, results, plan.shape.query_element(), width, column_blocks}, stream);
 }
 
@@ -105,6 +119,8 @@ void launch_attention(const WorkPlan& plan, const AttentionBuffers& buffers, Str
       .key_dim = shape.key_dim,
       .row_bytes = shape.row_bytes(),
       .page_tokens = shape.page_tokens,
+      .tile_pages = tiling.tile_tokens / shape.page_tokens,
+      .tile_rows = tiling.tile_tokens % shape.page_tokens,
       .stages = tiling.stages,
       .head_blocks = tiling.head_blocks,
       .score_scale = static_cast<float>(shape.score_scale() * std::numbers::log2e),

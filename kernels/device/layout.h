@@ -22,6 +22,8 @@ struct AttentionParams {
   int key_dim;
   int row_bytes;
   int page_tokens;
+  int tile_pages;  // A tile's tokens, as whole pages and the rows left over.
+  int tile_rows;
   int stages;
   int head_blocks;
   float score_scale;  // To powers of two.

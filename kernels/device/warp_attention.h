@@ -13,18 +13,24 @@ namespace kvplan::kernels {
 template <class L>
 class WarpAttention {
  public:
+  static constexpr int kOctets = L::kTileTokens / 8;
+  using Scores = std::array<Floats, kOctets>;  // 16 heads by 8 tokens each.
+
   KVPLAN_DEVICE WarpAttention(const AttentionParams& params, int item, int first_head)
       : params_(params), head_(first_head + lane_index() / 4) {
     load_queries(item);
   }
 
   // `exchange` is the block's room for scores. Every warp of the block must make the call.
-  KVPLAN_DEVICE void attend(SharedAddress tile, int tokens, SharedAddress exchange) {
-    Scores scores = score(tile);
+  KVPLAN_DEVICE Scores score(SharedAddress tile, int tokens, SharedAddress exchange) const {
+    Scores scores = multiply_keys(tile);
     if constexpr (L::kColumnWarps > 1) add_other_columns(scores, exchange);
     if (tokens < L::kTileTokens) mask(scores, tokens);
-    KVPLAN_UNROLL
-    for (int half = 0; half < 2; ++half) exponentiate(scores, half);
+    return scores;
+  }
+
+  KVPLAN_DEVICE void absorb(Scores scores, SharedAddress tile) {
+    exponentiate(scores);
     accumulate(scores, tile);
   }
 
@@ -37,8 +43,7 @@ class WarpAttention {
       const int head = head_ + 8 * half;
       if (head >= results.group) continue;
       const float factor = sum == 0 ? 0 : params_.value_scale * divisor() / sum;
-      const std::int64_t row =
-          std::int64_t{partial == kNoIndex ? item : partial} * results.group + head;
+      const std::int64_t row = (partial == kNoIndex ? item : partial) * results.group + head;
       const std::int64_t start = row * results.value_dim + lane_column();
       if (partial == kNoIndex) {
         auto* output = reinterpret_cast<Pair*>(results.outputs + start);
@@ -54,10 +59,8 @@ class WarpAttention {
   }
 
  private:
-  static constexpr int kOctets = L::kTileTokens / 8;
   static constexpr int kQueryPairs = L::kKeySteps * L::kStepPairs;
   static constexpr int kOutputPairs = L::kValueSteps * L::kStepPairs;
-  using Scores = std::array<Floats, kOctets>;  // 16 heads by 8 tokens each.
 
   static KVPLAN_DEVICE int column_warp() { return warp_index() % L::kColumnWarps; }
   static KVPLAN_DEVICE int lane_column() { return L::lane_column(column_warp()); }
@@ -69,7 +72,7 @@ class WarpAttention {
     for (int half = 0; half < 2; ++half) {
       const int head = head_ + 8 * half;
       if (head >= params_.results.group) continue;
-      const std::int64_t row = std::int64_t{item} * params_.results.group + head;
+      const std::int64_t row = item * params_.results.group + head;
       const auto* query =
           reinterpret_cast<const Pair*>(params_.queries + row * params_.key_dim + lane_column());
       KVPLAN_UNROLL
@@ -80,7 +83,7 @@ class WarpAttention {
     }
   }
 
-  KVPLAN_DEVICE Scores score(SharedAddress tile) const {
+  KVPLAN_DEVICE Scores multiply_keys(SharedAddress tile) const {
     const int lane = lane_index();
     // Matrices 0 and 1 are a step's two chunks of eight tokens; 2 and 3 are the next eight's.
     const SharedAddress first =
@@ -137,32 +140,35 @@ class WarpAttention {
     }
   }
 
-  // The online softmax. Four lanes share a head; they agree on its maximum here, but add up their
-  // sums only at the end.
-  KVPLAN_DEVICE void exponentiate(Scores& scores, int half) {
-    const float scale = params_.score_scale * divisor();
-    const int i = 2 * half;
-    float top = fmaxf(scores[0][i], scores[0][i + 1]);
+  // Four lanes share a head. They agree on its maximum here, but add up their sums only at the end.
+  static KVPLAN_DEVICE float highest(const Scores& scores, int half) {
+    float top = scores[0][2 * half];
     KVPLAN_UNROLL
-    for (int octet = 1; octet < kOctets; ++octet)
-      top = fmaxf(top, fmaxf(scores[octet][i], scores[octet][i + 1]));
+    for (int n = 1; n < 2 * kOctets; ++n) top = fmaxf(top, scores[n / 2][2 * half + n % 2]);
     top = fmaxf(top, shuffle_xor(top, 1));
-    top = fmaxf(top, shuffle_xor(top, 2)) * scale;
-    if (top > max_[half]) {  // Rare after the first few tiles.
-      const float factor = fast_exp2(max_[half] - top);
-      max_[half] = top;
-      sum_[half] *= factor;
-      KVPLAN_UNROLL
-      for (int n = 0; n < kOutputPairs; ++n) {
-        outputs_[n][i] *= factor;
-        outputs_[n][i + 1] *= factor;
-      }
-    }
+    return fmaxf(top, shuffle_xor(top, 2));
+  }
+
+  KVPLAN_DEVICE void raise_max(int half, float top) {
+    if (top <= max_[half]) return;  // As it mostly is after the first few tiles.
+    const float factor = fast_exp2(max_[half] - top);
+    max_[half] = top;
+    sum_[half] *= factor;
     KVPLAN_UNROLL
-    for (int n = 0; n < 2 * kOctets; ++n) {
-      float& value = scores[n / 2][i + n % 2];
-      value = fast_exp2(value * scale - max_[half]);
-      sum_[half] += value;
+    for (int n = 0; n < 2 * kOutputPairs; ++n) outputs_[n / 2][2 * half + n % 2] *= factor;
+  }
+
+  // The online softmax: scores become weights relative to the highest so far.
+  KVPLAN_DEVICE void exponentiate(Scores& scores) {
+    const float scale = params_.score_scale * divisor();
+    const std::array tops{highest(scores, 0) * scale, highest(scores, 1) * scale};
+    raise_max(0, tops[0]);
+    raise_max(1, tops[1]);
+    KVPLAN_UNROLL
+    for (int n = 0; n < 4 * kOctets; ++n) {
+      float& value = scores[n / 4][n % 4];
+      value = fast_exp2(value * scale - max_[n % 4 / 2]);
+      sum_[n % 4 / 2] += value;
     }
   }
 

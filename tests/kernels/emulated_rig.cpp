@@ -4,6 +4,7 @@
 #include <new>
 
 #include "kernels/pattern.h"
+#include "tests/kernels/cases/probe.cu"
 #include "tests/kernels/cases/rig.h"
 
 namespace kvplan::kernels::rig {

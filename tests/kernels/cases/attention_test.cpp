@@ -10,15 +10,17 @@ namespace {
 
 constexpr std::array kElements{Element::kBf16, Element::kFp16, Element::kFp8};
 
-// As the card would tile it, and again on one worker, which must carry its pipeline through every
-// segment and splits nothing.
+// As the card would tile it, and again on so few workers that each carries its pipeline through
+// many segments.
 void check_case(const Case& problem) {
   INFO(describe(problem));
   const Batch batch(problem.shape, problem.lengths);
   Tiling tiling = choose_tiling(problem.shape, rig::card());
-  CHECK(batch.worst_error(batch.run(tiling)) <= kRowTolerance);
-  tiling.workers = 1;
-  CHECK(batch.worst_error(batch.run(tiling)) <= kRowTolerance);
+  for (const int workers : {tiling.workers, 3, 1}) {
+    CAPTURE(workers);
+    tiling.workers = workers;
+    CHECK(batch.worst_error(batch.run(tiling)) <= kRowTolerance);
+  }
 }
 
 Shape heads(int query_heads, int kv_heads, int key_dim, int value_dim,
