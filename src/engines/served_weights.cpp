@@ -1,0 +1,37 @@
+#include "engines/served_weights.h"
+
+#include "core/errors.h"
+#include "core/text.h"
+#include "core/weights.h"
+
+namespace kvplan {
+namespace {
+
+WeightFormat quantization_format(const std::string& method) {
+  for (const std::string_view name : {"fp8", "awq", "gptq", "mxfp4", "fp4", "int8"})
+    if (method.find(name) != std::string::npos) return parse_weight_format(name);
+  reject(
+      "--quantization {} does not say what the weights take; name the quantised checkpoint as "
+      "the model, or give --weights",
+      in_quotes(method));
+}
+
+}  // namespace
+
+std::shared_ptr<const Model> served_weights(const std::shared_ptr<const Model>& model, bool float32,
+                                            const std::optional<std::string>& quantization) {
+  const WeightFormat& stored = model->weight_format;
+  // A size well under the format's own is that of a quantised copy.
+  if (stored.expert_bits < 16 || stored.mlp_bits < 16 || weights_correction(*model) < 0.8)
+    return model;
+  if (!quantization && float32 == (stored.mlp_bits > 16)) return model;
+  Model served = *model;
+  served.weight_format = quantization ? quantization_format(lower_case(*quantization))
+                                      : parse_weight_format(float32 ? "fp32" : "bf16");
+  if (served.exact_weights_bytes)
+    served.exact_weights_bytes =
+        scaled(estimated_weights_bytes(served), weights_correction(*model));
+  return std::make_shared<const Model>(std::move(served));
+}
+
+}  // namespace kvplan
