@@ -46,8 +46,9 @@ void allow_all_shared_memory(void (*kernel)(Params)) {
 template <class Params>
 void enqueue(void (*kernel)(Params), Grid grid, Params params, Stream stream) {
   void* argument = &params;
-  check_launch(cudaLaunchKernel(kernel, dim3(grid.blocks), dim3(grid.threads), &argument,
-                                grid.shared_bytes, static_cast<cudaStream_t>(stream)));
+  check_launch(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(grid.blocks),
+                                dim3(grid.threads), &argument, grid.shared_bytes,
+                                static_cast<cudaStream_t>(stream)));
 }
 
 #else

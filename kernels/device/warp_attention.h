@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <limits>
 
 #include "kernels/device/layout.h"
@@ -96,7 +97,7 @@ class WarpAttention {
         const Words keys =
             load_matrices(L::along_row(first, step * L::kStepStride) + octet * 8 * L::kRowBytes);
         KVPLAN_UNROLL
-        for (int i = 0; i < 2; ++i) {
+        for (std::size_t i = 0; i < 2; ++i) {
           Floats& sums = scores[octet + i];
           if constexpr (L::kFp8) {
             multiply_add(L::kOperand, sums, queries_[2 * step], widen_fp8(keys[2 * i]));
@@ -180,7 +181,7 @@ class WarpAttention {
     for (int octet = 0; octet < kOctets; octet += 2) {
       Words left{};
       KVPLAN_UNROLL
-      for (int i = 0; i < 4; ++i) {
+      for (std::size_t i = 0; i < 4; ++i) {
         const Floats& part = weights[octet + i / 2];
         left[i] = round_pair(L::kOperand, part[i % 2 * 2], part[i % 2 * 2 + 1]);
       }

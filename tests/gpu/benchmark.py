@@ -17,7 +17,9 @@ HEADER = """\
 
 
 def run_ours(program: Path, *words: object) -> dict[str, Any]:
-    done = subprocess.run([str(program), *map(str, words)], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [str(program), *map(str, words)], capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         return {"failure": done.stderr.strip() or f"exit {done.returncode}"}
     return dict(json.loads(done.stdout))
@@ -25,11 +27,27 @@ def run_ours(program: Path, *words: object) -> dict[str, Any]:
 
 def measure(program: Path, shape: Shape) -> dict[str, Any]:
     ours = run_ours(
-        program, shape.copies, shape.launches, shape.element, shape.heads, shape.kv_heads, shape.key_dim,
-        shape.value_dim, int(shape.latent), shape.page, shape.window, *shape.lengths,
+        program,
+        shape.copies,
+        shape.launches,
+        shape.element,
+        shape.heads,
+        shape.kv_heads,
+        shape.key_dim,
+        shape.value_dim,
+        int(shape.latent),
+        shape.page,
+        shape.window,
+        *shape.lengths,
     )
     times, refusals = peers.time_peers(shape)
-    return {"shape": shape.name, "flops": shape.flops, **ours, "peers_us": times, "refused": refusals}
+    return {
+        "shape": shape.name,
+        "flops": shape.flops,
+        **ours,
+        "peers_us": times,
+        "refused": refusals,
+    }
 
 
 def table_row(row: dict[str, Any], ceiling_gb_s: float) -> str:
@@ -57,7 +75,9 @@ def main() -> int:
     options = parser.parse_args()
     program = options.build / "tests/gpu/gpu_benchmark"
     if not program.is_file():
-        parser.error(f"{program} is missing; build it with ./run test where there is a CUDA Toolkit")
+        parser.error(
+            f"{program} is missing; build it with ./run test where there is a CUDA Toolkit"
+        )
     shapes = standard_shapes() + random_shapes(options.random, options.seed)
     shapes = [shape for shape in shapes if options.only in shape.name]
     if not shapes:
@@ -68,7 +88,11 @@ def main() -> int:
         return 3
 
     installed = [f"{m.__name__} {m.__version__}" for m in (peers.torch, peers.flashinfer) if m]
-    lines = [f"Read ceiling {ceiling['gb_s']:.0f} GB/s. Peers: {', '.join(installed) or 'none'}.", "", HEADER]
+    lines = [
+        f"Read ceiling {ceiling['gb_s']:.0f} GB/s. Peers: {', '.join(installed) or 'none'}.",
+        "",
+        HEADER,
+    ]
     print("\n".join(lines))
     options.results.mkdir(parents=True, exist_ok=True)
     rows = []

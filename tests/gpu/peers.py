@@ -75,13 +75,24 @@ def workspace() -> Any:
 def flashinfer_decode(tensor_cores: bool, shape: Shape) -> Launch:
     starts, pages = page_table(shape)
     last_rows = integers((n - 1) % shape.page + 1 for n in shape.live_lengths)
-    wrapper = flashinfer.BatchDecodeWithPagedKVCacheWrapper(workspace(), "HND", use_tensor_cores=tensor_cores)
+    wrapper = flashinfer.BatchDecodeWithPagedKVCacheWrapper(
+        workspace(), "HND", use_tensor_cores=tensor_cores
+    )
     wrapper.plan(
-        starts, pages, last_rows, shape.heads, shape.kv_heads, shape.key_dim, shape.page,
-        q_data_type=query_type(shape), kv_data_type=cache_type(shape),
+        starts,
+        pages,
+        last_rows,
+        shape.heads,
+        shape.kv_heads,
+        shape.key_dim,
+        shape.page,
+        q_data_type=query_type(shape),
+        kv_data_type=cache_type(shape),
     )
     queries = noise(query_type(shape), len(shape.lengths), shape.heads, shape.key_dim)
-    caches = noise(cache_type(shape), shape.copies, len(pages), 2, shape.kv_heads, shape.page, shape.key_dim)
+    caches = noise(
+        cache_type(shape), shape.copies, len(pages), 2, shape.kv_heads, shape.page, shape.key_dim
+    )
     return lambda copy: wrapper.run(queries, caches[copy])
 
 
@@ -90,8 +101,17 @@ def flashinfer_mla(shape: Shape) -> Launch:
     batch, widths = len(shape.lengths), [shape.value_dim, shape.key_dim - shape.value_dim]
     wrapper = flashinfer.mla.BatchMLAPagedAttentionWrapper(workspace())
     wrapper.plan(
-        integers(range(batch + 1)), starts, pages, integers(shape.live_lengths), shape.heads, *widths,
-        shape.page, False, shape.key_dim**-0.5, query_type(shape), cache_type(shape),
+        integers(range(batch + 1)),
+        starts,
+        pages,
+        integers(shape.live_lengths),
+        shape.heads,
+        *widths,
+        shape.page,
+        False,
+        shape.key_dim**-0.5,
+        query_type(shape),
+        cache_type(shape),
     )
     queries = [noise(query_type(shape), batch, shape.heads, width) for width in widths]
     caches = noise(cache_type(shape), shape.copies, len(pages), shape.page, shape.key_dim)

@@ -46,7 +46,9 @@ class Shape:
 
     @property
     def name(self) -> str:
-        heads = f"MLA {self.heads}" if self.latent else f"{self.heads}/{self.kv_heads} x {self.key_dim}"
+        heads = (
+            f"MLA {self.heads}" if self.latent else f"{self.heads}/{self.kv_heads} x {self.key_dim}"
+        )
         low, high = min(self.lengths), max(self.lengths)
         lengths = f"{len(self.lengths)} x {low}" + (f"..{high}" if low < high else "")
         window = f", window {self.window}" if self.window else ""

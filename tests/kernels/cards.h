@@ -1,4 +1,4 @@
-// Shared-memory limits by compute capability, from the CUDA programming guide's table.
+// Cards with each of the limits on shared memory that the kernels meet.
 #pragma once
 
 #include "kernels/tiling.h"

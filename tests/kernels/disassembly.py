@@ -1,4 +1,4 @@
-"""Reads `cuobjdump --dump-sass` and fails unless each kernel has the instructions it is built around.
+"""Reads `cuobjdump --dump-sass` and fails unless each kernel has the intended instructions.
 
 Results cannot show this: a kernel that spills, or loads a byte at a time, is still right.
 """
@@ -54,8 +54,12 @@ def main() -> int:
             if found != expected:
                 faults.append(f"{architecture} has {found} of {kind}, not {expected}")
         for name, opcodes in functions.items():
-            faults += [f"{architecture} {name} {why}" for why in faults_of(architecture, name, opcodes)]
-    print("\n".join(faults) or f"Disassembly is as designed, with no spills, on {', '.join(kernels)}")
+            faults += [
+                f"{architecture} {name} {why}" for why in faults_of(architecture, name, opcodes)
+            ]
+    print(
+        "\n".join(faults) or f"Disassembly is as designed, with no spills, on {', '.join(kernels)}"
+    )
     return 1 if faults else 0
 
 

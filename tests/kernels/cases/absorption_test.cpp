@@ -72,7 +72,8 @@ Vector expanded_attention(const Vector& query, const Matrix& rows, const Matrix&
 TEST_CASE("absorbed MLA equals attention over the decompressed K and V") {
   constexpr int kTokens = 37;
   Shape shape{8, 1, kLatentDim + kRopeDim, kLatentDim, true};
-  shape.key_scale = std::sqrt(3.0F);  // The model divides by the root of 128 + 64, not of 576.
+  shape.key_scale =
+      std::sqrt(576.0F / 192);  // The model divides by the root of 128 + 64, not of 576.
   const Batch batch(shape, {kTokens});
   const auto outputs = batch.run(choose_tiling(shape, rig::card()));
 
