@@ -30,7 +30,7 @@ target_include_directories(kvplan_checkpoint SYSTEM PRIVATE ${CURL_INCLUDE_DIRS}
 add_subdirectory(verify)
 kvplan_library(report kvplan_planning nlohmann_json::nlohmann_json)
 kvplan_library(cli kvplan_report kvplan_sources kvplan_verify CLI11::CLI11)
-target_compile_definitions(kvplan_cli PRIVATE KVPLAN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(kvplan_cli PUBLIC KVPLAN_VERSION="${PROJECT_VERSION}")
 
 add_executable(kvplan main.cpp)
 target_link_libraries(kvplan PRIVATE kvplan_cli)

@@ -22,6 +22,7 @@ Outcome run_verify(const Options& options);
 Outcome run_explain(const Options& options);
 Outcome run_list(const Options& options);
 Outcome run_import(const Options& options);
+Outcome run_generate(const Options& options);
 
 // For `--gpu auto`. Throws UnavailableError without a usable card.
 Gpu local_gpu(Catalog& catalog);

@@ -14,7 +14,7 @@ namespace kvplan {
 // Long options as typed, from the command line or from a check in kvplan.yaml.
 struct Options {
   std::vector<std::string> operands;
-  // By name without the dashes. A switch has one empty value; only --price and --presets several.
+  // By name without the dashes. A switch has one value, and a repeated option several.
   std::map<std::string, std::vector<std::string>, std::less<>> values;
   std::string folder;  // that relative paths start from
 
@@ -35,5 +35,8 @@ struct Options {
   // From --json and --format, which the command line has checked against the command's formats.
   Format format() const;
 };
+
+// For --plot: the path, if it ends in .svg.
+std::string svg_path(const std::string& path);
 
 }  // namespace kvplan

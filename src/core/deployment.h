@@ -54,6 +54,7 @@ struct Deployment {
   Ledger ledger;
   Allocation expected, low, high;    // for the ledger's three pool sizes
   bool shares_prefixes = false;      // whether a common prefix is stored once
+  bool uses_host_memory = false;     // some weights stay in host memory, so no speed is given
   std::vector<std::string> command;  // launches it; empty for `ideal`
   std::vector<std::string> notes;    // whole sentences
 };

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/units.h"
@@ -33,6 +35,7 @@ struct Attention {
 // Entries that grow with the context, whatever the layer's window. Whole on every rank.
 struct SideCache {
   enum class Kind { indexer, compressed };
+  static constexpr std::array<std::string_view, 2> kKindNames = {"indexer", "compressed"};
   Kind kind = Kind::indexer;
   Count width = 0;
   Tokens tokens_per_entry = 1;
@@ -43,6 +46,8 @@ struct SideCache {
 // Memory of a fixed size for each conversation. The cache's dtype does not apply to it.
 struct State {
   enum class Kind { mamba, mamba2, gated_delta, kimi_delta, linear, convolution, compressor };
+  static constexpr std::array<std::string_view, 7> kKindNames = {
+      "mamba", "mamba2", "gated_delta", "kimi_delta", "linear", "convolution", "compressor"};
   Kind kind = Kind::mamba;
   Count recurrent_elements = 0;
   Bytes recurrent_element_bytes = 2;  // as the model asks for; an engine may widen it
@@ -52,6 +57,11 @@ struct State {
   Count group_channels = 0;  // Mamba-2: the part of conv_channels that belongs to the groups
   bool operator==(const State&) const = default;
 };
+
+template <typename Part>
+std::string_view kind_name(const Part& part) {
+  return Part::kKindNames.at(static_cast<std::size_t>(part.kind));
+}
 
 struct Mlp {
   Count width = 0;  // of the dense MLP, or of the shared experts together
@@ -121,6 +131,9 @@ struct Model {
   std::optional<Bytes> exact_weights_bytes;  // read from a checkpoint or given; no draft layers
   std::optional<std::string> cache_dtype;    // declared by the checkpoint: "fp8", "nvfp4"
   std::vector<std::string> notes;            // what a reader of the answer should know
+  bool what_if = false;                      // reshaped, so that no checkpoint has this shape
+  bool weights_given = false;       // exact_weights_bytes is the user's figure, taken as loaded
+  bool weights_recomputed = false;  // weight_format is the user's, not the checkpoint's
 
   bool operator==(const Model&) const = default;
 };
@@ -139,5 +152,6 @@ constexpr Count kMaxLayers = 4096;
 
 // Throws InputError for an impossible shape. Every source's model passes through here.
 void validate(const Model& model);
+void validate(const Layer& layer);
 
 }  // namespace kvplan

@@ -23,6 +23,8 @@ struct PageGroup {
   Count pages(Tokens length) const;
 };
 
+PageGroup::Holds what_it_holds(const Attention& attention);
+
 // Memory that conversations compete for.
 struct Pool {
   std::string name = "the KV pool";  // completes "limited by ..."

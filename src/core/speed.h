@@ -16,7 +16,7 @@ struct Speed {
   double cache_share = 0;  // of the bytes read
 };
 
-// Nothing where the GPU's bandwidth is unknown.
+// Nothing where the GPU's bandwidth is unknown, or layers run on the CPU.
 std::optional<Speed> decode_speed(const Deployment& deployment, const Gpu& gpu, Count conversations,
                                   Tokens length);
 

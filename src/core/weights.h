@@ -16,7 +16,8 @@ Count active_parameters(const Model& model);  // those one token uses
 Bytes layer_bytes(const LayerParameters& parameters, const WeightFormat& format);
 Bytes outer_bytes(const OuterParameters& parameters, const WeightFormat& format);
 Bytes estimated_weights_bytes(const Model& model);
-Bytes weights_bytes(const Model& model);  // exact where known
+Bytes weights_bytes(const Model& model);        // exact where known
+double weights_correction(const Model& model);  // exact over estimated, to apply to any part
 
 // bf16, fp32, fp8, int8, awq, gptq, int4, nvfp4, mxfp4, q8_0, 6bit ... Quantised types leave
 // embeddings, the head and encoders in 16 bits, as checkpoints do.

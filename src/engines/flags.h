@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/errors.h"
 #include "core/units.h"
 
 namespace kvplan {
@@ -17,10 +18,18 @@ class Flags {
  public:
   using Names = std::initializer_list<std::string_view>;
 
-  // Words up to the last one that contains a launcher ("vllm", "llama-server") and is no flag's
-  // value are skipped, but for NAME=value among them, which is the environment.
+  // Words up to the one that contains a launcher ("vllm", "llama-server") are skipped, but for
+  // NAME=value among them, which is the environment.
   Flags(const std::vector<std::string>& words, Names launchers);
 
+  // Applies a parser to the flag's value, naming the flag in its errors.
+  template <typename Parse>
+  auto parsed(Names names, const Parse& parse) -> std::optional<decltype(parse(std::string()))> {
+    const Flag* flag = take(names);
+    if (!flag) return std::nullopt;
+    if (flag->values.empty()) reject("{} in --engine-args needs a value", flag->name);
+    return blaming(flag->name, [&] { return parse(flag->values[0]); });
+  }
   std::optional<std::string> text(Names names);
   std::optional<std::vector<std::string>> list(Names names);  // every word up to the next flag
   std::optional<Count> count(Names names);                    // positive

@@ -45,7 +45,9 @@ struct Plan {
   Capacity capacity;
   bool fits = false;
   std::optional<Speed> speed;
-  std::optional<double> headroom;  // share of the low pool left free by query.conversations
+  // The share of the low pool that query.conversations leave free. With real traffic it is costly,
+  // so only fit() sets it; see pool_headroom().
+  std::optional<double> headroom;
   std::vector<std::string> notes;
 
   // Set by fit() alone.

@@ -16,4 +16,7 @@ std::vector<Ledger::Line> ledger_lines(const Plan& plan);
 // "2 x H100 SXM 80GB".
 std::string hardware_name(const Plan& plan);
 
+// The launch command over indented lines, ready to paste; empty for `ideal`.
+std::string launch_text(const Plan& plan);
+
 }  // namespace kvplan

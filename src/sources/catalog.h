@@ -23,12 +23,12 @@ class Catalog {
   std::shared_ptr<const EngineRules> engine(const std::string& name_at_version);
   std::shared_ptr<const Lengths> lengths(const std::string& path);
 
+  // By name or Hub id; null where there is none.
+  std::shared_ptr<const Model> find_model_preset(const std::string& name) const;
   std::vector<std::string> model_names() const;
   std::vector<std::string> gpu_names() const;
 
  private:
-  std::shared_ptr<const Model> find_model_preset(const std::string& name) const;
-
   std::map<std::string, std::shared_ptr<const Model>> user_models_;
   std::map<std::string, Gpu> user_gpus_;
   std::map<std::string, std::shared_ptr<const Model>> models_;

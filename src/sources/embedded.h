@@ -1,7 +1,9 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace kvplan {
 
@@ -17,6 +19,13 @@ inline const EmbeddedPreset* find_embedded(std::string_view folder, std::string_
   for (const EmbeddedPreset& preset : embedded_presets())
     if (preset.folder == folder && preset.name == name) return &preset;
   return nullptr;
+}
+
+inline std::vector<std::string> embedded_names(std::string_view folder) {
+  std::vector<std::string> names;
+  for (const EmbeddedPreset& preset : embedded_presets())
+    if (preset.folder == folder) names.emplace_back(preset.name);
+  return names;
 }
 
 }  // namespace kvplan

@@ -1,0 +1,18 @@
+format: 1
+name: deepseek-v3
+family: deepseek_v3
+source: config.json of deepseek-ai/DeepSeek-V3
+hub: [deepseek-ai/DeepSeek-V3]
+hidden_size: 7168
+vocabulary: 129280
+max_context: 163840
+layer_count: 61
+layers:
+  - at: 0-2
+    attention: {query_heads: 128, head_dim: 128, latent: {rank: 512, rope_dim: 64, query_rank: 1536}}
+    mlp: {width: 18432}
+    extra_parameters: {other: 2048}
+  - attention: {query_heads: 128, head_dim: 128, latent: {rank: 512, rope_dim: 64, query_rank: 1536}}
+    mlp: {width: 2048, experts: 256, active_experts: 8, expert_width: 2048}
+    extra_parameters: {other: 2048}
+weights: {format: fp8}

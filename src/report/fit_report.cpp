@@ -1,0 +1,195 @@
+#include "report/fit_report.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/shell.h"
+#include "core/text.h"
+#include "core/weights.h"
+#include "planning/compare.h"
+#include "report/compare_report.h"
+#include "report/json.h"
+
+namespace kvplan {
+namespace {
+
+constexpr int kLedgerBarWidth = 32;
+constexpr std::size_t kCommandColumns = 76;
+
+std::string load_name(const Plan& plan, Count conversations) {
+  const std::string many = counted(conversations, "conversation");
+  if (plan.query.lengths) return many + " of the trace's lengths";
+  return fmt::format("{} of {}", many, counted(plan.deployment.context, "token"));
+}
+
+std::string range_and_limit(const Capacity& capacity) {
+  const std::string range =
+      fmt::format("{} to {}; ", with_commas(capacity.low), with_commas(capacity.high));
+  return fmt::format("({}limited by {})", capacity.low == capacity.high ? "" : range,
+                     capacity.limited_by);
+}
+
+std::string headline(const Plan& plan) {
+  const Capacity& capacity = plan.capacity;
+  const Deployment& deployment = plan.deployment;
+  const std::string hardware = hardware_name(plan);
+  const std::string& engine = plan.query.engine->title;
+  const auto verb = [](Count count) { return count == 1 ? "fits" : "fit"; };
+  if (deployment.expected.refusal)
+    return fmt::format("{} would not start on {}: {}", engine, hardware,
+                       *deployment.expected.refusal);
+  if (deployment.low.refusal)
+    return fmt::format("{} may not start on {}. At the low end of the estimate: {}", engine,
+                       hardware, *deployment.low.refusal);
+  if (plan.question == Plan::Question::how_many)
+    return fmt::format("{} {} on {} {}", load_name(plan, capacity.conversations),
+                       verb(capacity.conversations), hardware, range_and_limit(capacity));
+  const Count asked = *plan.query.conversations;
+  if (plan.question == Plan::Question::how_long && plan.fits)
+    return fmt::format("{} of up to {} {} on {} (limited by {})", counted(asked, "conversation"),
+                       counted(deployment.context, "token"), verb(asked), hardware,
+                       capacity.limited_by);
+  if (plan.question == Plan::Question::how_long)
+    return fmt::format("At no context is there room for {} on {} (limited by {})",
+                       counted(asked, "conversation"), hardware, capacity.limited_by);
+  const std::string room =
+      fmt::format("room for {} {}", with_commas(capacity.conversations), range_and_limit(capacity));
+  if (plan.fits)
+    return fmt::format("Yes: {} {} on {}, which has {}", load_name(plan, asked), verb(asked),
+                       hardware, room);
+  return fmt::format("No: {} {} not fit on {}, which has {}", load_name(plan, asked),
+                     capacity.conversations >= asked ? "may" : "will", hardware, room);
+}
+
+std::string shape_lines(const Plan& plan) {
+  const Deployment& deployment = plan.deployment;
+  const Model& model = *deployment.model;
+  const EngineRules& engine = *plan.query.engine;
+  return paragraph(
+             fmt::format("{}: {}, {}, {} parameters in {}", model.name, layout_name(model),
+                         counted(std::ssize(model.layers), "layer"),
+                         format_parameters(total_parameters(model)), model.weight_format.name),
+             "  ") +
+         paragraph(
+             fmt::format("{} {}: {} cache, {} a token, {} for {}", engine.title,
+                         engine.version.empty() ? "engine" : engine.version, deployment.dtype.name,
+                         format_bytes(plan.bytes_per_token), format_bytes(plan.cache.bytes()),
+                         counted(deployment.context, "token")),
+             "  ");
+}
+
+std::string ledger_text(const Plan& plan) {
+  const Ledger& ledger = plan.deployment.ledger;
+  const std::vector<Ledger::Line> lines = ledger_lines(plan);
+  Bytes total_bytes = 0;
+  for (const Ledger::Line& line : lines) total_bytes += line.bytes;
+  Table table{{{""}, {"", true}, {""}}};
+  const char* title =
+      plan.deployment.parallel.gpus() > 1 ? "Memory of the tightest GPU" : "GPU memory";
+  const bool whole_card = total_bytes == ledger.total_bytes;
+  table.rows.push_back({whole_card ? title : "Memory in use", format_gib(total_bytes), ""});
+  for (const Ledger::Line& line : lines)
+    table.rows.push_back(
+        {"  " + line.label, (line.estimated ? "~" : "") + format_gib(line.bytes),
+         bar(ratio(line.bytes, std::max<Bytes>(1, total_bytes)), kLedgerBarWidth)});
+  return indented(render_table(table, Format::text));
+}
+
+std::vector<std::string> findings(const Plan& plan) {
+  std::vector<std::string> lines;
+  if (const auto& traffic = plan.traffic)
+    lines.push_back(fmt::format(
+        "The pool overflows with a risk of at most {:g}%. At the mean length ({}) {} would fit, at "
+        "the longest ({}) {}.",
+        100 * plan.query.risk, with_commas(traffic->mean_tokens), with_commas(traffic->at_mean),
+        with_commas(traffic->longest_tokens), with_commas(traffic->at_longest)));
+  if (const auto& speed = plan.speed; speed && speed->conversations <= plan.capacity.by_memory)
+    lines.push_back(fmt::format(
+        "Decode with {}: about {:.1f} ms a token (floor {:.1f}), {} tokens/s; {:.0f}% of the bytes "
+        "read are cache.",
+        with_commas(speed->conversations), speed->expected_ms, speed->floor_ms,
+        with_commas(rounded(speed->tokens_per_second)), 100 * speed->cache_share));
+  const Allocation& allocation = plan.deployment.expected;
+  if (allocation.logged_tokens && !allocation.refusal) {
+    const auto& concurrency = allocation.logged_concurrency;
+    lines.push_back(
+        fmt::format("The log will show about {}{}.", counted(*allocation.logged_tokens, "token"),
+                    concurrency ? fmt::format(" and {:.2f}x concurrency", *concurrency) : ""));
+  }
+  if (plan.ideal_conversations)
+    lines.push_back(fmt::format("With no engine overhead (the textbook count): {}.",
+                                with_commas(*plan.ideal_conversations)));
+  return lines;
+}
+
+std::string changes_text(const Plan& plan) {
+  if (plan.changes.empty())
+    return plan.fits ? ""
+                     : "\n  No single change makes it fit; `kvplan plan` searches other GPUs.\n";
+  Table table{{{""}, {"", true}}};
+  for (const Change& change : plan.changes)
+    table.rows.push_back({"  " + change.options, counted(change.conversations, "conversation")});
+  return fmt::format("\n  {}\n{}", plan.fits ? "To fit more:" : "Any one of these makes it fit:",
+                     indented(render_table(table, Format::text)));
+}
+
+std::string fit_text(const Plan& plan) {
+  std::string text =
+      paragraph(headline(plan)) + '\n' + shape_lines(plan) + '\n' + ledger_text(plan);
+  const std::vector<std::string> lines = findings(plan);
+  if (!lines.empty()) text += '\n';
+  for (const std::string& line : lines) text += paragraph(line, "  ");
+  text += changes_text(plan);
+  if (plan.capacity.conversations > 0 && !plan.deployment.command.empty())
+    text += "\n  Launch:\n" + indented(launch_text(plan));
+  return text + notes_text(plan.notes);
+}
+
+}  // namespace
+
+std::string render_fit(const Plan& plan, Format format) {
+  if (format == Format::json) return render_json(fit_json(plan));
+  if (format == Format::text) return fit_text(plan);
+  return render_comparison({comparison_row(plan)}, format);
+}
+
+std::vector<Ledger::Line> ledger_lines(const Plan& plan) {
+  const Ledger& ledger = plan.deployment.ledger;
+  std::vector<Ledger::Line> lines;
+  if (const Bytes outside_bytes = ledger.total_bytes.value_or(0) - ledger.budget_bytes();
+      outside_bytes > 0)
+    lines.push_back(
+        {plan.query.kv_pool_bytes ? "unused" : ledger.outside_label, outside_bytes, false});
+  lines.push_back({"weights", ledger.weights_bytes, !plan.deployment.model->exact_weights_bytes});
+  for (const Ledger::Line& line : ledger.overhead)
+    if (line.bytes != 0) lines.push_back(line);
+  lines.push_back({ledger.pool_bytes < 0 ? "over the budget by" : "KV pool", ledger.pool_bytes,
+                   ledger.pool_low_bytes != ledger.pool_high_bytes});
+  return lines;
+}
+
+std::string hardware_name(const Plan& plan) {
+  return fmt::format("{} x {}", plan.deployment.parallel.gpus(), plan.query.gpu.title);
+}
+
+std::string launch_text(const Plan& plan) {
+  std::vector<std::string> pieces;  // A flag stays on one line with its value.
+  for (const std::string& word : plan.deployment.command) {
+    const std::string quoted = printable(shell_line({word}));
+    if (pieces.empty() || word.starts_with('-'))
+      pieces.push_back(quoted);
+    else
+      pieces.back() += ' ' + quoted;
+  }
+  std::vector<std::string> lines;
+  for (const std::string& piece : pieces) {
+    if (lines.empty() || lines.back().size() + piece.size() + 7 > kCommandColumns)
+      lines.push_back(piece);
+    else
+      lines.back() += ' ' + piece;
+  }
+  return lines.empty() ? "" : "  " + join(lines, " \\\n    ") + '\n';
+}
+
+}  // namespace kvplan

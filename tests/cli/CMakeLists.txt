@@ -1,0 +1,1 @@
+kvplan_test(cli test_cli)

@@ -1,0 +1,1 @@
+kvplan_test(core kvplan_core)

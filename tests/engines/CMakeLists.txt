@@ -1,0 +1,1 @@
+kvplan_test(engines kvplan_planning kvplan_sources)

@@ -1,0 +1,1 @@
+kvplan_test(planning kvplan_planning kvplan_sources)

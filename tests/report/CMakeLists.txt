@@ -1,0 +1,1 @@
+kvplan_test(report kvplan_report kvplan_sources)

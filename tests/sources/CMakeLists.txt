@@ -1,0 +1,1 @@
+kvplan_test(sources kvplan_sources)
