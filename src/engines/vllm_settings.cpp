@@ -1,0 +1,251 @@
+#include "engines/vllm_settings.h"
+
+#include <algorithm>
+
+#include "core/cache.h"
+#include "core/text.h"
+#include "engines/engine.h"
+#include "engines/vllm_flags.h"
+
+namespace kvplan {
+namespace {
+
+bool has_routed_experts(const Model& model) {
+  return std::ranges::any_of(model.layers,
+                             [](const Layer& layer) { return layer.mlp.experts > 0; });
+}
+
+void read_vllm_parallel(const Query& query, VllmFlags& flags, VllmSettings& settings) {
+  const auto size = [&](std::optional<Count> own, std::string_view option, Flags::Names names) {
+    return agreed(own, flags.count(names), option, *names.begin()).value_or(1);
+  };
+  Parallel& parallel = settings.parallel;
+  parallel.tp = size(query.tp, "--tp", {"--tensor-parallel-size", "-tp"});
+  parallel.pp = size(query.pp, "--pp", {"--pipeline-parallel-size", "-pp"});
+  parallel.dp = size(query.dp, "--dp", {"--data-parallel-size", "-dp"});
+  parallel.dcp = size(query.dcp, "--dcp", {"--decode-context-parallel-size", "-dcp"});
+  // Experts spread over every replica; expert parallelism changes how, but not their bytes.
+  if (has_routed_experts(*query.model)) parallel.expert_replicas = parallel.dp;
+  if (flags.toggle({"--enable-expert-parallel", "-ep"}, {"--no-enable-expert-parallel"}) == true) {
+    settings.kept_flags.emplace_back("--enable-expert-parallel");
+    if (!has_routed_experts(*query.model))
+      settings.refusal = "this model has no experts; remove --enable-expert-parallel";
+  }
+  if (const auto problem = split_problem(*query.model, parallel)) reject("{}", *problem);
+
+  const Count layers = std::ssize(query.model->layers);
+  const auto partition = flags.keep_environment("VLLM_PP_LAYER_PARTITION");
+  if (!partition) {
+    settings.stage_layers = stage_layer_counts(layers, parallel.pp, Leftovers::before_last_stage);
+    return;
+  }
+  Count total = 0;
+  for (const std::string& part : split(*partition, ',')) {
+    settings.stage_layers.push_back(
+        blaming("VLLM_PP_LAYER_PARTITION", [&] { return parse_count(part); }));
+    total = plus(total, settings.stage_layers.back());
+  }
+  if (std::ssize(settings.stage_layers) != parallel.pp || total != layers)
+    reject("VLLM_PP_LAYER_PARTITION needs {} that add up to {}", counted(parallel.pp, "count"),
+           layers);
+}
+
+void read_vllm_length(const Query& query, VllmFlags& flags, VllmSettings& settings) {
+  if (flags.keep_environment("VLLM_ALLOW_LONG_MAX_MODEL_LEN").value_or("0") == "0")
+    settings.model_limit = query.model->max_context;
+  const auto length = flags.text({"--max-model-len"});
+  settings.length_flagged = length.has_value();
+  settings.length_fitted = length == "-1" || length == "auto";
+  if (settings.length_fitted && !query.model->max_context)
+    reject("--max-model-len {} needs the model's own limit, which is unknown; give a length",
+           *length);
+  const auto flagged =
+      settings.length_fitted ? query.model->max_context : flags.size({"--max-model-len"});
+  if (flagged > kMaxTokens) reject("--max-model-len may be at most {}", with_commas(kMaxTokens));
+  settings.context = query.context.value_or(flagged.value_or(default_context(*query.model)));
+  settings.max_length = flagged.value_or(settings.context);
+}
+
+void read_vllm_budget(const Query& query, VllmFlags& flags, VllmSettings& settings) {
+  settings.pool_bytes =
+      agreed(query.kv_pool_bytes, flags.size({"--kv-cache-memory-bytes", "--kv-cache-memory"}),
+             "--kv-pool", "--kv-cache-memory-bytes");
+  settings.pool_blocks = flags.keep_count({"--num-gpu-blocks-override"});
+  settings.extensible = query.engine->flag("extensible") &&
+                        flags.keep_toggle("--enable-extensible-kv-cache",
+                                          "--no-enable-extensible-kv-cache") != false &&
+                        !settings.pool_bytes && !settings.pool_blocks;
+  settings.utilization =
+      agreed(query.memory_fraction,
+             flags.number({"--gpu-memory-utilization", "--device-memory-utilization"}),
+             "--memory-fraction", "--gpu-memory-utilization")
+          .value_or(settings.extensible ? 1 : query.engine->number("utilization"));
+  if (settings.utilization <= 0 || settings.utilization > 1)
+    reject("--gpu-memory-utilization must be above 0 and at most 1, not {}", settings.utilization);
+}
+
+void read_vllm_batch(const Query& query, VllmFlags& flags, VllmSettings& settings) {
+  const Bytes memory = query.gpu.memory_bytes.value_or(0);
+  const bool large = memory >= 70 * kGiB && query.gpu.compute_capability != 80 &&
+                     query.gpu.compute_capability != 121;
+  const Count factor = flags.keep_text({"--performance-mode"}) == "throughput" ? 2 : 1;
+  Tokens usual_tokens = large ? 8192 : 2048;
+  if (memory >= 160 * kGiB && query.engine->flag("largest_batch_tier")) usual_tokens = 16384;
+  usual_tokens *= factor;
+
+  settings.chunked_prefill =
+      flags.keep_toggle("--enable-chunked-prefill", "--no-enable-chunked-prefill").value_or(true);
+  if (!settings.chunked_prefill) usual_tokens = std::max(usual_tokens, settings.max_length);
+  const auto asked_sequences = flags.count({"--max-num-seqs"});
+  const Count sequences = asked_sequences.value_or((large ? 1024 : 256) * factor);
+  settings.batch_tokens =
+      flags.size({"--max-num-batched-tokens"})
+          .value_or(std::min(usual_tokens, times(sequences, settings.max_length)));
+  settings.max_sequences = asked_sequences.value_or(std::min(sequences, settings.batch_tokens));
+
+  const bool async =
+      flags.keep_toggle("--async-scheduling", "--no-async-scheduling").value_or(true);
+  const Count depth = flags.keep_count({"--async-scheduling-depth"}).value_or(2);
+  const Count stages = settings.parallel.pp;
+  const Count batches = async && (settings.runner_v2 || stages == 1) ? stages + depth - 1 : stages;
+  settings.in_flight_tokens =
+      times(settings.batch_tokens, query.engine->flag("overlapping_batches") ? batches : 1);
+}
+
+std::optional<Bytes> state_element_flag(VllmFlags& flags, std::string_view name) {
+  const std::string type = flags.keep_text({name}).value_or("auto");
+  if (type == "auto") return std::nullopt;
+  if (type != "float32" && type != "float16" && type != "bfloat16")
+    reject("{} {} is not one that kvplan models: auto, float16, bfloat16, float32", name,
+           in_quotes(type));
+  return type == "float32" ? 4 : 2;
+}
+
+void read_vllm_paging(const Query& query, VllmFlags& flags, VllmSettings& settings) {
+  const EngineRules& rules = *query.engine;
+  settings.block_tokens = flags.keep_count({"--block-size"});
+  settings.prefix_caching =
+      flags.toggle({"--enable-prefix-caching"}, {"--no-enable-prefix-caching"})
+          .value_or(!has_recurrent_state(*query.model) || rules.flag("state_prefix_default"));
+  settings.window_pages = flags.keep_toggle("--disable-hybrid-kv-cache-manager",
+                                            "--no-disable-hybrid-kv-cache-manager") != true;
+  settings.chunked_pages =
+      settings.window_pages && rules.flag("chunked_pages") && !settings.draft_layers;
+  settings.conv_element_bytes = state_element_flag(flags, "--mamba-cache-dtype");
+  settings.recurrent_element_bytes = state_element_flag(flags, "--mamba-ssm-cache-dtype");
+
+  const std::string mode = flags.keep_text({"--mamba-cache-mode"}).value_or("none");
+  const bool can_keep_all = std::ranges::any_of(query.model->layers, [](const Layer& layer) {
+    return std::ranges::any_of(layer.states, [](const State& state) {
+      return state.kind == State::Kind::mamba || state.kind == State::Kind::mamba2;
+    });
+  });
+  if (settings.prefix_caching && can_keep_all &&
+      (mode == "all" || (mode == "none" && !rules.flag("state_aligned_default"))))
+    reject(
+        "here prefix caching keeps a Mamba state for every block (--mamba-cache-mode all), which "
+        "kvplan does not model; use --mamba-cache-mode align or --no-enable-prefix-caching");
+}
+
+void read_vllm_speculation(const Query& query, VllmFlags& flags, VllmSettings& settings) {
+  const Flags::Names config{"--speculative-config", "-sc"};
+  flags.allow_fields(config, {"method", "num_speculative_tokens", "prompt_lookup_min",
+                              "prompt_lookup_max", "disable_padded_drafter_batch", "model"});
+  const auto field = [&](std::string_view key, std::string_view flag) {
+    const auto value = flags.keep_field(config, key);
+    return value ? value : flags.keep_text({flag});
+  };
+  const auto method = field("method", "--spec-method");
+  const auto tokens = field("num_speculative_tokens", "--spec-tokens");
+  const auto draft_model = field("model", "--spec-model");
+  if (!method && !tokens && !draft_model) return;
+  settings.draft_layers = method.value_or("mtp").ends_with("mtp");
+  if (draft_model || !(settings.draft_layers || method->starts_with("ngram") || method == "suffix"))
+    reject(
+        "--speculative-config: kvplan models the methods mtp, ngram and suffix, but not a separate "
+        "draft model");
+  if (settings.draft_layers && query.model->draft_layers.empty())
+    reject("--speculative-config: {} has no draft layers for mtp", query.model->name);
+  settings.draft_tokens =
+      blaming("num_speculative_tokens", [&] { return parse_count(tokens.value_or("1")); });
+}
+
+bool defaults_to_runner_v2(const EngineRules& rules, const Model& model) {
+  const std::string& scope = rules.text("runner_v2");
+  const bool listed = rules.lists("runner_v2_families", model.family);
+  if (scope == "unquantized") return listed && model.weight_format.mlp_bits >= 16;
+  if (scope == "dense")
+    return listed || (!has_routed_experts(model) && !has_recurrent_state(model));
+  return listed || scope == "all";
+}
+
+void read_vllm_execution(const Query& query, VllmFlags& flags, VllmSettings& settings) {
+  const auto runner = flags.keep_environment("VLLM_USE_V2_MODEL_RUNNER");
+  settings.runner_v2 =
+      runner ? *runner != "0" : defaults_to_runner_v2(*query.engine, *settings.model);
+  const std::string& charged = query.engine->text("graphs_charged");
+  const bool estimated = flags.keep_environment("VLLM_MEMORY_PROFILER_ESTIMATE_CUDAGRAPHS")
+                             .value_or(charged == "none" ? "0" : "1") != "0";
+  settings.graphs_charged =
+      settings.extensible || (estimated && (charged == "all" || !settings.runner_v2));
+
+  const Flags::Names config{"--compilation-config", "-cc"};
+  flags.allow_fields(config, {"cudagraph_mode", "max_cudagraph_capture_size", "mode", "level",
+                              "custom_ops", "pass_config", "cache_dir"});
+  const std::string mode =
+      lower_case(flags.keep_field(config, "cudagraph_mode").value_or("full_and_piecewise"));
+  std::string level = flags.keep_text({"--optimization-level", "-O"}).value_or("2");
+  for (const std::string_view attached : {"-O0", "-O1", "-O2", "-O3"})
+    if (flags.keep_toggle(attached, attached).has_value()) level = attached.substr(2);
+  settings.compiled =
+      flags.keep_toggle("--enforce-eager", "--no-enforce-eager") != true && level != "0";
+  settings.full_graphs = settings.compiled && level != "1" && mode.starts_with("full");
+  settings.piecewise_graphs = settings.compiled && mode.ends_with("piecewise");
+  settings.largest_graph = flags.keep_count({"--max-cudagraph-capture-size"});
+  if (const auto size = flags.keep_field(config, "max_cudagraph_capture_size"))
+    settings.largest_graph =
+        blaming("max_cudagraph_capture_size", [&] { return parse_count(*size); });
+
+  auto backend = flags.keep_text({"--attention-backend"});
+  if (!backend) backend = flags.keep_environment("VLLM_ATTENTION_BACKEND");
+  const int capability = query.gpu.compute_capability.value_or(90);
+  // FlashAttention reads FP8 on Hopper alone.
+  settings.flashinfer = backend ? lower_case(*backend) == "flashinfer"
+                                : capability / 10 == 10 ||
+                                      (capability != 90 && settings.dtype.name.starts_with("fp8"));
+}
+
+void refuse_unmodelled_modes(VllmFlags& flags) {
+  if (flags.environment("VLLM_USE_V1") == "0")
+    reject("VLLM_USE_V1=0 selects the old engine, which kvplan does not model; remove it");
+  if (flags.environment("VLLM_MLA_DISABLE").value_or("0") != "0")
+    reject("VLLM_MLA_DISABLE changes the cache; remove it, and try --attention mha as a what-if");
+  if (flags.number({"--cpu-offload-gb"}).value_or(0) != 0)
+    reject("kvplan does not model --cpu-offload-gb; remove it, and give what stays with --weights");
+}
+
+}  // namespace
+
+bool has_recurrent_state(const Model& model) {
+  return std::ranges::any_of(model.layers, [](const Layer& layer) {
+    return !layer.states.empty() && layer.states.front().kind != State::Kind::compressor;
+  });
+}
+
+VllmSettings read_vllm_settings(const Query& query) {
+  VllmSettings settings;
+  VllmFlags flags(query.engine_args, settings);
+  refuse_unmodelled_modes(flags);
+  read_vllm_precision(query, flags, settings);
+  read_vllm_parallel(query, flags, settings);
+  read_vllm_length(query, flags, settings);
+  read_vllm_budget(query, flags, settings);
+  read_vllm_execution(query, flags, settings);
+  read_vllm_batch(query, flags, settings);
+  read_vllm_speculation(query, flags, settings);
+  read_vllm_paging(query, flags, settings);
+  if (!query.engine_args.empty()) flags.refuse_unread();
+  return settings;
+}
+
+}  // namespace kvplan

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/query.h"
+#include "core/sharding.h"
+
+namespace kvplan {
+
+// What vLLM would run with: kvplan's options, the pasted flags and the release's defaults together.
+struct VllmSettings {
+  std::shared_ptr<const Model> model;  // with its weights as --dtype and --quantization leave them
+  Bytes element_bytes = 2;             // of activations
+  CacheDtype dtype;
+  Parallel parallel;
+  std::vector<Count> stage_layers;
+
+  Tokens context = 0;
+  Tokens max_length = 0;  // --max-model-len
+  bool length_flagged = false;
+  bool length_fitted = false;  // --max-model-len -1: as long as the pool allows
+  std::optional<Tokens> model_limit;
+
+  double utilization = 0;
+  bool extensible = false;  // the pool is sized after warm-up, from what is then free
+  std::optional<Bytes> pool_bytes;
+  std::optional<Count> pool_blocks;
+
+  Count max_sequences = 0;
+  Tokens batch_tokens = 0;
+  Tokens in_flight_tokens = 0;
+  bool chunked_prefill = true;
+
+  std::optional<Tokens> block_tokens;
+  bool prefix_caching = true;
+  bool window_pages = true;  // window layers of a mixed model free their old pages
+  bool chunked_pages = true;
+  std::optional<Bytes> recurrent_element_bytes;
+  std::optional<Bytes> conv_element_bytes;
+
+  Count draft_tokens = 0;
+  bool draft_layers = false;
+
+  bool runner_v2 = false;
+  bool compiled = true;
+  bool full_graphs = true;
+  bool piecewise_graphs = true;
+  bool graphs_charged = true;
+  std::optional<Tokens> largest_graph;
+  bool encoders_profiled = true;
+  bool flashinfer = false;
+
+  std::optional<std::string> refusal;  // of the flags themselves
+  // Pasted settings that change memory and that the launch command repeats as they were.
+  std::vector<std::string> kept_environment;
+  std::vector<std::string> kept_flags;
+};
+
+VllmSettings read_vllm_settings(const Query& query);
+
+// Reads back as the same settings.
+std::vector<std::string> vllm_command(const Query& query, const VllmSettings& settings);
+
+// Whether any layer keeps a state that vLLM pages as it does Mamba's.
+bool has_recurrent_state(const Model& model);
+
+}  // namespace kvplan
