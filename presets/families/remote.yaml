@@ -1,0 +1,97 @@
+# Types that ship their own code. Their classes' defaults are not recorded, so each key is needed.
+
+baichuan:
+  like: .decoder
+
+internlm:
+  like: .decoder
+  QkvBias: bias
+  OutputBias: bias
+
+internlm2:
+  like: internlm
+
+internlm3:
+  like: internlm
+
+xverse:
+  like: .decoder
+
+orion:
+  like: .decoder
+  NormVectors: 2
+
+minicpm:
+  like: .decoder
+  defaults: {tie_word_embeddings: true}
+  Sparse: num_experts
+  Experts: num_experts
+  ActiveExperts: num_experts_per_tok
+  ExpertWidth: intermediate_size
+
+exaone:
+  like: .decoder
+  Layers: num_layers ?? num_hidden_layers
+
+mimo:
+  like: [.decoder, .qkv_bias, .qwen_window]
+  DraftLayers: num_nextn_predict_layers
+
+mimo_v2:
+  like: mimo_v2_flash
+
+minimax_m3:
+  like: minimax_m3_vl_text
+
+minimax_text_01:
+  like: minimax
+
+minimax_m1:
+  like: minimax
+
+deepseek:
+  like: [.decoder, .moe]
+
+qwen:
+  like: [.decoder, .qkv_bias]
+  KvHeads: Heads
+  HeadDim: kv_channels ?? Hidden / Heads
+  DenseWidth: intermediate_size // 2
+
+chatglm:
+  like: .decoder
+  Layers: num_layers
+  Vocabulary: padded_vocab_size ?? vocab_size
+  KvHeads: if(multi_query_attention, multi_query_group_num, Heads)
+  HeadDim: kv_channels ?? Hidden / Heads
+  DenseWidth: ffn_hidden_size ?? inner_hidden_size
+  QkvBias: add_qkv_bias or add_bias_linear
+
+# Block-sparse attention reads less, and stores all.
+phi3small:
+  like: .decoder
+  defaults: {tie_word_embeddings: true}
+  DenseWidth: ff_intermediate_size
+  MlpBias: true
+  NormVectors: 2
+
+# The whole stack runs several times, with a cache for each pass.
+ouro:
+  like: [.decoder, .qwen_window]
+  Caches: count(total_ut_steps)
+  Norms: 4
+
+# Found by architecture search: any layer may lack its attention or its MLP.
+nemotron-nas:
+  like: .decoder
+  Attention: block_configs[i]['attention']
+  Ffn: block_configs[i]['ffn']
+  Attends: not (Attention['no_op'] or Attention['replace_with_linear'])
+  KvHeads: Heads / Attention['n_heads_in_group']
+  Window: Attention['window_length']
+  Slides: Window != null
+  HasMlp: not (Ffn['no_op'] or Ffn['replace_with_linear'])
+  DenseWidth: Ffn['intermediate_size'] ?? round_up(2 * Ffn['ffn_mult'] * Hidden // 3, 256)
+  MixerWeights: Hidden * Hidden * (if(Attention['replace_with_linear'], 1, 0) +
+    if(Ffn['replace_with_linear'], 1, 0))
+  Norms: if(Attention['no_op'], 0, 1) + if(Ffn['no_op'], 0, 1)

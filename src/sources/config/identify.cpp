@@ -1,0 +1,175 @@
+#include "sources/config/identify.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/errors.h"
+#include "core/text.h"
+#include "sources/config/unread_keys.h"
+
+namespace kvplan {
+namespace {
+
+// clang-format off
+constexpr std::array<std::string_view, 30> kEncoderTypes{
+    "albert", "bert", "bert-generation", "big_bird", "camembert", "clip", "clip_vision_model", "data2vec-text", "deberta",
+    "deberta-v2", "distilbert", "electra", "ernie", "esm", "eurobert", "megatron-bert", "modernbert", "mpnet", "nomic_bert",
+    "rembert", "roberta", "roberta-prelayernorm", "roc_bert", "roformer", "siglip", "vit", "wav2vec2", "xlm-roberta",
+    "xlm-roberta-xl", "xmod"};
+constexpr std::array<std::string_view, 16> kEncoderDecoderTypes{
+    "bart", "bigbird_pegasus", "blenderbot", "blenderbot-small", "florence2", "m2m_100", "marian", "mbart", "mt5", "mvp",
+    "pegasus", "plbart", "prophetnet", "t5", "trocr", "whisper"};
+// clang-format on
+
+const ConfigValue* language_model_in(const ConfigValue& config) {
+  for (const char* key : {"thinker_config", "text_config", "llm_config", "language_config"})
+    if (config[key].is_object() && config[key].truthy()) return &config[key];
+  return nullptr;
+}
+
+std::optional<Family> find_model_type(std::string_view type) {
+  std::optional<Family> family = type.starts_with('.') ? std::nullopt : find_family(type);
+  return family && (family->is_decoder() || family->is_wrapper()) ? family : std::nullopt;
+}
+
+std::string quoted_keys(std::vector<std::string> keys) {
+  for (std::string& key : keys) key = in_quotes(key);
+  return join(keys);
+}
+
+// The first family, and so the plainest, that reads the most of these keys.
+std::string nearest_family(const std::vector<std::string>& keys) {
+  std::string nearest = "llama";
+  std::ptrdiff_t most = 0;
+  for (const std::string& name : family_names()) {
+    const std::optional<Family> family = find_model_type(name);
+    if (!family || !family->is_decoder()) continue;
+    const auto read =
+        std::ranges::count_if(keys, [&](const auto& key) { return family->reads(key); });
+    if (read > most) nearest = name;
+    most = std::max(most, read);
+  }
+  return nearest;
+}
+
+[[noreturn]] void refuse_to_guess(std::string_view cause, const std::vector<std::string>& keys) {
+  reject(
+      "{0}. If the model is laid out like a known family, say which, as in --as {1}; otherwise "
+      "write a preset with `kvplan import MODEL --as {1}` and edit it",
+      cause, nearest_family(keys));
+}
+
+void reject_non_decoders(const ConfigValue& config) {
+  constexpr std::string_view kScope = "kvplan plans for decoder-only language models";
+  const std::string& type = config["model_type"].text;
+  if (config.find("peft_type")) {
+    const std::string& base = config["base_model_name_or_path"].text;
+    reject("this describes an adapter, not a model; give its base model{}",
+           base.empty() ? "" : ", " + in_quotes(base));
+  }
+  if (config["is_encoder_decoder"].truthy() || std::ranges::count(kEncoderDecoderTypes, type) > 0)
+    reject("{} is an encoder-decoder model, whose cache depends on two lengths; {}",
+           in_quotes(type), kScope);
+  if (std::ranges::count(kEncoderTypes, type) > 0 ||
+      config["is_causal"].equals(ConfigValue::of_flag(false)))
+    reject("{} here is an encoder, which keeps no cache; {}", in_quotes(type), kScope);
+}
+
+// Code that kvplan has not seen may window some layers or all, so the file must say which.
+void require_plain_decoder(const ConfigValue& config, const Family& plain) {
+  const ConfigValue& type = config["model_type"];
+  const std::string unknown =
+      type.truthy() ? fmt::format("the model type {} is unknown", in_quotes(type.text))
+                    : "the file has no 'model_type'";
+  std::vector<std::string> keys = unexplained_keys(config, plain);
+  if (config["sliding_window"].truthy() && !config["layer_types"].truthy() &&
+      !config["use_sliding_window"].equals(ConfigValue::of_flag(false)))
+    keys.emplace_back("sliding_window");
+  if (std::ranges::any_of(config["layer_types"].items(), [](const ConfigValue& layer) {
+        return layer.text != "full_attention" && layer.text != "sliding_attention";
+      }))
+    keys.emplace_back("layer_types");
+  if (!keys.empty())
+    refuse_to_guess(
+        fmt::format("{}, and these keys could change its cache: {}", unknown, quoted_keys(keys)),
+        keys);
+  if (!config.find("hidden_size"))
+    reject("{}, and it gives no 'hidden_size'; is this a model's config.json?", unknown);
+  for (const ConfigValue& name : config["architectures"].items())
+    if (!name.text.ends_with("ForCausalLM") && !name.text.ends_with("LMHeadModel"))
+      refuse_to_guess(fmt::format("{}, and {} may not be a decoder", unknown, in_quotes(name.text)),
+                      {});
+}
+
+Family chosen_model_type(const std::string& typed) {
+  if (std::optional<Family> family = find_model_type(lower_case(typed))) return *family;
+  std::vector<std::string> names = family_names();
+  std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
+  reject("--as names a model type such as llama, qwen3_moe or deepseek_v3, and {} is none{}",
+         in_quotes(typed), did_you_mean(typed, names));
+}
+
+// `usual` is the family of a wrapper's language model where the file names no other.
+Family family_of(const ConfigValue& config, const std::string& usual, Identity& identity) {
+  const std::string& type = config["model_type"].text;
+  std::optional<Family> family = find_model_type(type);
+  const bool repeats_wrapper =
+      !identity.parts.empty() && type == (*identity.parts.back().config)["model_type"].text;
+  if (family && (usual.empty() || family->is_decoder())) return *family;
+  if (!usual.empty() && (type.empty() || family || repeats_wrapper))
+    return find_family(usual).value();
+
+  const bool wraps = language_model_in(config) != nullptr;
+  family = find_family(wraps ? ".unknown_wrapper" : ".unknown");
+  if (!identity.parts.empty() && identity.parts.back().family.name == ".unknown_wrapper")
+    refuse_to_guess(
+        fmt::format("the model type {} is unknown, and so is that of its language model",
+                    in_quotes((*identity.parts.back().config)["model_type"].text)),
+        unread_cache_keys(config, *family));
+  if (!wraps) require_plain_decoder(config, *family);
+  identity.notes.push_back(fmt::format(
+      "The model type {} is unknown; it is read as {}, since no key says otherwise.",
+      in_quotes(type),
+      wraps ? "a wrapper that leaves its language model alone" : "a plain transformer"));
+  return *family;
+}
+
+}  // namespace
+
+Identity identify(const ConfigValue& config, const std::optional<std::string>& chosen_family) {
+  std::optional<Family> chosen;
+  if (chosen_family) chosen = chosen_model_type(*chosen_family);
+  Identity identity;
+  std::string usual;
+  for (const ConfigValue* level = &config; level;) {
+    reject_non_decoders(*level);
+    const ConfigValue* inner = language_model_in(*level);
+    const bool flat = !identity.parts.empty() && identity.parts.back().config == level;
+    Family family;
+    if (chosen && (chosen->is_wrapper() || !inner))
+      family = *std::exchange(chosen, std::nullopt);
+    else
+      family = flat ? find_family(usual).value() : family_of(*level, usual, identity);
+    if (chosen && family.is_decoder()) family = *std::exchange(chosen, std::nullopt);
+
+    const bool wraps = family.is_wrapper();
+    if (wraps && !inner && !level->find("hidden_size") && !level->find("text_config"))
+      reject("a {} config describes its language model under 'text_config', which is missing",
+             family.name);
+    const std::vector<std::string> unread =
+        wraps && !inner ? std::vector<std::string>() : unread_cache_keys(*level, family);
+    const std::string cause = fmt::format("{} would change the cache of another family than {}",
+                                          quoted_keys(unread), family.name);
+    if (!unread.empty() && !chosen_family) refuse_to_guess(cause, unread);
+    if (!unread.empty()) identity.notes.push_back(fmt::format("Ignored: {}.", cause));
+
+    usual = family.text == "own" ? "" : family.text;
+    identity.parts.push_back({level, std::move(family)});
+    // Older wrappers keep the language model's keys at their own level.
+    if (!wraps || inner) level = wraps ? inner : nullptr;
+  }
+  return identity;
+}
+
+}  // namespace kvplan

@@ -1,0 +1,153 @@
+#include "sources/config/module_set.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "core/errors.h"
+#include "core/text.h"
+
+namespace kvplan {
+namespace {
+
+constexpr std::size_t kMaxPatternLength = 512;
+constexpr std::size_t kMaxExpressionLength = 32768;
+constexpr int kMaxPatternGroups = 8;
+
+using Respelling = std::pair<std::string_view, std::string_view>;
+constexpr std::array<Respelling, 24> kUsualWords{{
+    {"backbone", "model"},
+    {"transformer", "model"},
+    {"llm", "model"},
+    {"h", "layers"},
+    {"attn", "self_attn"},
+    {"attention", "self_attn"},
+    {"self_attention", "self_attn"},
+    {"mamba", "linear_attn"},
+    {"in_proj_qkv", "in_proj"},
+    {"in_proj_qkvz", "in_proj"},
+    {"block_sparse_moe", "mlp"},
+    {"feed_forward", "mlp"},
+    {"ffn", "mlp"},
+    {"moe", "experts"},
+    {"shared_expert", "shared_experts"},
+    {"share_expert", "shared_experts"},
+    {"shared_mlp", "shared_experts"},
+    {"w1", "gate_proj"},
+    {"w3", "up_proj"},
+    {"w2", "down_proj"},
+    {"gate_up_proj", "up_proj"},
+    {"head", "lm_head"},
+    {"output_layer", "lm_head"},
+    {"language_model", "model"},
+}};
+
+// Python's regular expressions as POSIX's. A + becomes a *, which costs less to compile.
+constexpr std::array<Respelling, 7> kPosixSyntax{{
+    {"(?:", "("},
+    {"\\d", "[0-9]"},
+    {"\\w", "[a-z0-9_]"},
+    {"+", "*"},
+    {"*?", "*"},
+    {"**", "*"},
+    {"[.]", "\\."},
+}};
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+std::string in_usual_words(std::string_view pattern) {
+  std::string result;
+  while (!pattern.empty()) {
+    const std::size_t end = pattern.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_");
+    const std::string_view word = pattern.substr(0, std::max<std::size_t>(end, 1));
+    const auto* const usual = std::ranges::find(kUsualWords, word, &Respelling::first);
+    result += usual == kUsualWords.end() ? word : usual->second;
+    pattern.remove_prefix(word.size());
+  }
+  return replace_all(replace_all(result, "model.model", "model"), "model\\.model", "model");
+}
+
+std::optional<std::string> posix_expression(std::string pattern) {
+  for (const auto& [from, to] : kPosixSyntax) pattern = replace_all(pattern, from, to);
+  const std::string without_dots = replace_all(pattern, "\\.", "");
+  const auto groups = std::ranges::count(pattern, '(');
+  if (without_dots.find_first_of("{\\") != std::string::npos ||
+      pattern.find("(?") != std::string::npos || groups > kMaxPatternGroups ||
+      groups != std::ranges::count(pattern, ')'))
+    return std::nullopt;
+  return pattern;
+}
+
+// "*.self_attn.*" says no more than "self_attn".
+std::string bare_name(std::string_view glob) {
+  glob.remove_prefix(std::min(glob.find_first_not_of("*."), glob.size()));
+  glob = glob.substr(0, glob.find_last_not_of("*.") + 1);
+  if (glob.ends_with(".weight")) glob.remove_suffix(7);
+  return glob == "model.lm_head" ? "lm_head" : std::string(glob);
+}
+
+}  // namespace
+
+ModuleSet::ModuleSet(const std::vector<std::string>& patterns) {
+  std::string alternatives;
+  for (const std::string& typed : patterns) {
+    if (typed.size() > kMaxPatternLength) {
+      skipped_.push_back(typed);
+      continue;
+    }
+    const bool is_expression = typed.starts_with("re:");
+    const std::string pattern = in_usual_words(is_expression ? typed.substr(3) : bare_name(typed));
+    names_mixers_ |= pattern.find("mixer") != std::string::npos;
+    if (!is_expression && pattern.find('*') == std::string::npos) {
+      names_.insert(pattern == "model.lm_head" ? "lm_head" : pattern);
+      continue;
+    }
+    const auto expression = posix_expression(
+        is_expression
+            ? pattern
+            : ".*" + replace_all(replace_all(pattern, ".", "\\."), "*", ".*") + "(\\.|$)");
+    if (expression && alternatives.size() < kMaxExpressionLength)
+      alternatives += fmt::format("|{}", *expression);
+    else
+      skipped_.push_back(typed);
+  }
+  if (alternatives.empty()) return;
+  auto compiled = std::make_unique<regex_t>();
+  if (regcomp(compiled.get(), fmt::format("^({})", alternatives.substr(1)).c_str(),
+              REG_EXTENDED | REG_NOSUB) != 0)
+    reject("the quantisation config lists a malformed pattern among {}",
+           in_quotes(alternatives.substr(1)));
+  expression_.reset(compiled.release(), [](regex_t* expression) {
+    regfree(expression);
+    delete expression;
+  });
+}
+
+bool ModuleSet::contains(const std::string& module) const {
+  if (contains_spelling(module)) return true;
+  // Nemotron-H calls a layer's one module its mixer, whatever that is.
+  return names_mixers_ &&
+         std::ranges::any_of(std::array{"self_attn", "linear_attn", "mlp"}, [&](const char* word) {
+           return contains_spelling(replace_all(module, word, "mixer"));
+         });
+}
+
+bool ModuleSet::contains_spelling(const std::string& module) const {
+  if (expression_ && regexec(expression_.get(), module.c_str(), 0, nullptr, 0) == 0) return true;
+  for (std::size_t start = 0; start < module.size() && !names_.empty();) {
+    const std::size_t first_end = std::min(module.find('.', start), module.size());
+    for (std::size_t end = first_end; end <= module.size(); ++end)
+      if ((end == module.size() || module[end] == '.') &&
+          names_.contains(module.substr(start, end - start)))
+        return true;
+    start = first_end + 1;
+  }
+  return false;
+}
+
+}  // namespace kvplan
