@@ -26,10 +26,13 @@ if(KVPLAN_CUDA)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
     enable_language(CUDA)
+  endif()
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12) # The first with C++20.
     find_package(CUDAToolkit REQUIRED)
     set(KVPLAN_HAS_CUDA ON)
   endif()
 endif()
+message(STATUS "CUDA support, for kvplan verify: ${KVPLAN_HAS_CUDA}")
 
 find_package(fmt REQUIRED)
 add_library(kvplan_fmt INTERFACE)
@@ -38,6 +41,7 @@ target_link_libraries(kvplan_fmt INTERFACE $<IF:$<BOOL:${KVPLAN_STATIC}>,fmt::fm
 add_subdirectory(kernels)
 add_subdirectory(presets)
 add_subdirectory(src)
+include(src/install.cmake)
 
 if(KVPLAN_TESTS)
   enable_testing()

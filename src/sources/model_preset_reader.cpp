@@ -127,12 +127,14 @@ double parse_bits(std::string_view text) {
 }
 
 void read_weights(const Yaml& map, Model& model) {
-  map.allow_keys({"format", "bits", "size"});
+  map.allow_keys({"format", "bits", "size", "as_loaded", "recomputed"});
   const Yaml* bits = map.find("bits");
   model.weight_format = bits ? read_fields(bits, WeightFormat{map.at("format").text()},
                                            preset::kBitFields, parse_bits)
                              : map.get("format", parse_weight_format).value_or(WeightFormat{});
   model.exact_weights_bytes = map.get("size", parse_bytes);
+  model.weights_given = map.get("as_loaded", parse_bool).value_or(false);
+  model.weights_recomputed = map.get("recomputed", parse_bool).value_or(false);
 }
 
 }  // namespace
@@ -141,7 +143,7 @@ Model read_model_preset(const Yaml& document) {
   check_format(document, 1);
   document.allow_keys({"format", "name", "family", "source", "hub", "hidden_size", "vocabulary",
                        "max_context", "tied_embeddings", "layer_count", "layers", "draft_layers",
-                       "extra_parameters", "weights", "cache_dtype", "notes"});
+                       "extra_parameters", "weights", "cache_dtype", "what_if", "notes"});
   Model model{.name = document.at("name").text(),
               .family = document.text_or("family"),
               .source = document.text_or("source")};
@@ -159,6 +161,7 @@ Model read_model_preset(const Yaml& document) {
   if (const Yaml* weights = document.find("weights")) read_weights(*weights, model);
   if (const auto dtype = document.get("cache_dtype", parse_cache_dtype))
     model.cache_dtype = dtype->name;
+  model.what_if = document.get("what_if", parse_bool).value_or(false);
   if (const Yaml* notes = document.find("notes")) model.notes = notes->texts();
   blaming(printable(document.file), [&] { validate(model); });
   return model;

@@ -113,6 +113,8 @@ void put_weights(Entries& lines, const Model& model) {
   }
   if (model.exact_weights_bytes)
     put(weights, "size", fmt::format("{}B", *model.exact_weights_bytes));
+  if (model.weights_given) put(weights, "as_loaded", true);
+  if (model.weights_recomputed) put(weights, "recomputed", true);
   if (!weights.empty()) put(lines, "weights", flow_map(weights));
 }
 
@@ -136,6 +138,7 @@ std::string write_model_preset(const Model& model) {
                        preset::kOuterParameterFields);
   put_weights(lines, model);
   if (model.cache_dtype) put(lines, "cache_dtype", *model.cache_dtype);
+  if (model.what_if) put(lines, "what_if", true);
   put_list(lines, "notes", model.notes);
   return join(lines, "\n") + "\n";
 }

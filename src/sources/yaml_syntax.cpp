@@ -18,7 +18,7 @@ namespace kvplan {
 namespace {
 
 constexpr Bytes kMaxYamlFileBytes = 4 * kMiB;
-constexpr Bytes kMaxYamlTreeBytes = 256 * kMiB;
+constexpr Bytes kMaxYamlTreeBytes = 64 * kMiB;
 constexpr std::size_t kMaxYamlDepth = 32;
 
 class TreeBuilder : public YAML::EventHandler {
@@ -26,7 +26,11 @@ class TreeBuilder : public YAML::EventHandler {
   explicit TreeBuilder(std::string file) : file_(std::move(file)) {}
   std::vector<Yaml> documents;
 
-  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  // At a stray comma yaml-cpp reports empty documents for ever, without moving on.
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (std::exchange(document_start_, mark.pos) == mark.pos)
+      node(Yaml::Kind::null, mark).fail("not valid YAML: stray punctuation");
+  }
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     close(node(Yaml::Kind::null, mark), anchor);
@@ -125,6 +129,7 @@ class TreeBuilder : public YAML::EventHandler {
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Yaml> anchors_;
   Bytes tree_bytes_ = 0;
+  int document_start_ = -1;
 };
 
 }  // namespace
