@@ -6,6 +6,13 @@ default_version: 1.0.1
 releases:
   - since: 0.4.0
     source: server_args.py and model_executor/model_runner.py
+    flag_for_tp: --tp-size
+    flag_for_pp: --pp-size
+    flag_for_dp: --dp-size
+    flag_for_context: --context-length
+    flag_for_kv-dtype: --kv-cache-dtype
+    flag_for_memory-fraction: --mem-fraction-static
+    flag_for_conversations: --max-running-requests
     reserve: by_ranks
     rank_fractions: [0.88, 0.87, 0.85, 0.81, 0.79]  # for 1, 2, 4, 8 and 16 GPUs
     tier_from_mib: [0]

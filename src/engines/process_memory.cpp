@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engines/overhead.h"
+
 namespace kvplan {
 namespace {
 
@@ -34,28 +36,34 @@ Bytes communicator_bytes(const Gpu& gpu, Count ranks) {
   return capability == 80 || capability == 70 ? hopper_bytes / 2 : 100 * kMiB;
 }
 
-Bytes loading_bytes(const Model& model, const Shard& shard, const Parallel& parallel) {
-  const Count hidden = model.hidden_size;
+Bytes allocator_padding_bytes(const Model& model, const Shard& shard, const Parallel& parallel) {
   const WeightFormat& format = model.weight_format;
   Bytes padding = 0;
-  Count rotary_dim = 0;
   for (const Layer& layer : shard.layers) {
-    const Count mlp = times(hidden, layer.mlp.width) / times(parallel.tp, parallel.mlp_replicas);
+    const Count mlp =
+        times(model.hidden_size, layer.mlp.width) / times(parallel.tp, parallel.mlp_replicas);
     padding = plus(padding, allocator_padding(times(2, mlp), format.mlp_bits),
                    allocator_padding(mlp, format.mlp_bits));
     const auto& a = layer.attention;
-    if (!a) continue;
-    rotary_dim = a->latent ? a->latent->rope_dim : a->key_dim;
-    if (a->latent) continue;
-    const Count head = times(hidden, a->key_dim);
+    if (!a || a->latent) continue;
+    const Count head = times(model.hidden_size, a->key_dim);
     padding =
         plus(padding,
              allocator_padding(times(head, a->query_heads + 2 * a->kv_heads), format.mixer_bits),
              allocator_padding(times(head, a->query_heads), format.mixer_bits));
   }
+  return padding;
+}
+
+Bytes loading_bytes(const Model& model, const Shard& shard, const Parallel& parallel) {
+  if (model.weights_given) return 0;
+  Count rotary_dim = 0;
+  for (const Layer& layer : shard.layers)
+    if (const auto& a = layer.attention) rotary_dim = a->latent ? a->latent->rope_dim : a->key_dim;
   // Models that name millions of positions rotate only part of a head, or few of their layers.
-  const Tokens positions = std::min<Tokens>(model.max_context.value_or(0), 128 * kKiB);
-  return plus(padding, times(positions, rotary_dim, 4));
+  const Tokens positions = std::min<Tokens>(model.max_context.value_or(0), 131'072);
+  return plus(allocator_padding_bytes(model, shard, parallel),
+              repacking_bytes(model, shard, parallel), times(positions, rotary_dim, 4));
 }
 
 }  // namespace kvplan

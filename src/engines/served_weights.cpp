@@ -21,9 +21,7 @@ WeightFormat quantization_format(const std::string& method) {
 std::shared_ptr<const Model> served_weights(const std::shared_ptr<const Model>& model, bool float32,
                                             const std::optional<std::string>& quantization) {
   const WeightFormat& stored = model->weight_format;
-  // A size well under the format's own is that of a quantised copy.
-  if (stored.expert_bits < 16 || stored.mlp_bits < 16 || weights_correction(*model) < 0.8)
-    return model;
+  if (stored.expert_bits < 16 || stored.mlp_bits < 16 || model->weights_given) return model;
   if (!quantization && float32 == (stored.mlp_bits > 16)) return model;
   Model served = *model;
   served.weight_format = quantization ? quantization_format(lower_case(*quantization))

@@ -68,7 +68,7 @@ SglangLayout choose_sglang_stage(Deployment& result, const Query& query, const S
 }
 
 void settle_sglang_ledger(Ledger& ledger, const Query& query, const SglangSettings& s,
-                          double fraction) {
+                          double fraction, Bytes unbilled_bytes) {
   const Bytes total = query.gpu.memory_bytes.value_or(0);
   const Bytes draft = query.engine->flag("draft_in_fraction") ? sglang_draft_bytes(s) : 0;
   const Bytes collectives = communicator_bytes(query.gpu, times(s.tp_size(), s.parallel.pp));
@@ -85,7 +85,7 @@ void settle_sglang_ledger(Ledger& ledger, const Query& query, const SglangSettin
   const bool repacked = s.model->weight_format.expert_bits < 8;
   const bool guessed = s.vision && !s.fraction && !query.engine_args.empty();
   const Bytes doubt = plus(160 * kMiB, collectives * 2 / 5, draft / 4, guessed ? total / 30 : 0);
-  settle_pool(ledger, query, scaled(total, fraction),
+  settle_pool(ledger, query, scaled(total, fraction) + unbilled_bytes,
               plus(doubt, ledger.weights_bytes / (repacked ? 30 : 150)), doubt);
 }
 
@@ -169,10 +169,13 @@ Deployment deploy_sglang(const Query& query) {
 
   const double fraction = s.fraction ? *s.fraction : sglang_default_fraction(query, s);
   const double factor = sglang_fraction_factor(query, s, length);
-  settle_sglang_ledger(result.ledger, query, s, fraction * factor);
+  // Older releases allocate and log a spare state slot, but pay for it from outside the fraction.
+  const Bytes unbilled_bytes =
+      query.engine->count("state_spare_slots") == 0 ? layout.state.page_bytes : 0;
+  settle_sglang_ledger(result.ledger, query, s, fraction * factor, unbilled_bytes);
   const auto problem = sglang_start_problem(result, query, s, fraction * factor);
   const auto allocate = [&](Bytes& pool_bytes) {
-    SglangPools pools = sglang_pools(query, s, layout, pool_bytes, length);
+    SglangPools pools = sglang_pools(query, s, layout, pool_bytes - unbilled_bytes, length);
     if (!query.kv_pool_bytes) pool_bytes -= pools.unused_bytes;
     if (problem) pools.allocation.refusal = problem;
     return std::move(pools.allocation);

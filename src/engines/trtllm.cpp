@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "engines/engine.h"
 #include "engines/flags.h"
+#include "engines/overhead.h"
 #include "engines/process_memory.h"
 #include "engines/served_weights.h"
 
@@ -121,16 +122,13 @@ PageGroup trtllm_group(const Query& query, const Shard& shard, const CacheDtype&
   return group;
 }
 
-// The widest layer's intermediates for a full batch; every rank's batch with attention DP.
-Bytes trtllm_activation_bytes(const Deployment& d, const Shard& shard, Tokens tokens) {
-  const Count hidden = d.model->hidden_size;
-  Count widest = 0;
-  for (const Layer& layer : shard.layers) {
-    const Mlp& mlp = layer.mlp;
-    const Count routed = times(mlp.active_experts, 3 * mlp.expert_width / d.parallel.tp + hidden);
-    widest = std::max(widest, plus(3 * mlp.width / d.parallel.tp, routed));
-  }
-  return times(2, tokens, plus(widest, times(4, hidden, d.parallel.expert_replicas)));
+// A full batch through the widest layer, and fp32 logits for each of its requests.
+Bytes trtllm_activation_bytes(const Deployment& d, const TrtllmSettings& s, const Shard& shard) {
+  const Bytes token_bytes = plus(forward_bytes_per_token(*d.model, shard, d.parallel),
+                                 expert_bytes_per_token(*d.model, shard, d.parallel),
+                                 decompressed_bytes_per_token(shard));
+  return plus(times(s.batch_tokens, token_bytes),
+              times(4, std::min(s.batch_size, s.batch_tokens), d.model->vocabulary));
 }
 
 Ledger trtllm_ledger(const Deployment& d, const Query& query, const TrtllmSettings& s,
@@ -143,9 +141,7 @@ Ledger trtllm_ledger(const Deployment& d, const Query& query, const TrtllmSettin
       .outside_label = fmt::format("{:.3g}% of free memory, kept back", 100 * (1 - s.fraction)),
       .weights_bytes = plus(shard.weights_bytes, loading_bytes(*d.model, shard, d.parallel)),
       .overhead = {{"GPU context", gpu_context_bytes(query.gpu)},
-                   {"activations",
-                    plus(trtllm_activation_bytes(d, shard, s.batch_tokens),
-                         times(4, std::min(s.batch_size, s.batch_tokens), d.model->vocabulary))},
+                   {"activations", trtllm_activation_bytes(d, s, shard)},
                    {"graphs and workspaces", kWorkspaceBytes}}};
   if (ranks > 1) ledger.overhead.push_back({"collectives", communicator_bytes(query.gpu, ranks)});
   const Bytes overhead = ledger.overhead_bytes();

@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "support/catch.h"
+#include "support/run_cli.h"
+#include "support/temp_folder.h"
+
+namespace kvplan {
+namespace {
+
+// Llama 3 8B on an H100 of which another process holds 10 GiB: 0.8 x 68.5 - 15 GiB at 128 KiB.
+std::string crowded_sglang_log(const std::string& model = "/models/Llama-3-8B",
+                               const std::string& more_arguments = "") {
+  return "[10:00] server_args=ServerArgs(model_path='" + model + "', mem_fraction_static=0.8, " +
+         more_arguments +
+         "moe_dp_size=1)\n"
+         "[10:01] Load weight begin. avail mem=68.50 GB\n"
+         "[10:02] Load weight end. type=LlamaForCausalLM, avail mem=53.50 GB, mem usage=15.00 GB.\n"
+         "[10:03] KV Cache is allocated. #tokens: 326041, K size: 19.90 GB, V size: 19.90 GB\n"
+         "[10:04] max_total_num_tokens=326041, max_running_requests=4096, context_len=8192\n";
+}
+
+bool explains(const std::string& text, const std::string& words) {
+  std::string unfolded;
+  for (const char c : text)
+    if (const char plain = c == '\n' ? ' ' : c; plain != ' ' || !unfolded.ends_with(' '))
+      unfolded += plain;
+  UNSCOPED_INFO(text);
+  return unfolded.find(words) != std::string::npos;
+}
+
+TEST_CASE("explain sets the log beside the plan and names the cause of the gap") {
+  const CliResult json = run_cli({"explain", "-", "--gpu", "h100", "--json"}, crowded_sglang_log());
+  REQUIRE(json.status == 0);
+  CHECK(json.number("logged.tokens") == 326'041);
+  CHECK(json.text("engine.version") == "0.5.9");
+  CHECK(json.number("engine.logged_tokens") > 380'000);
+  REQUIRE(json.size("explanation.causes") == 1);
+  CHECK(explains(json.text("explanation.causes.0"), "another process"));
+
+  const CliResult text = run_cli({"explain", "-", "--gpu", "h100"}, crowded_sglang_log());
+  CHECK(explains(text.out, "logged a cache of 326,041 tokens"));
+  CHECK(explains(text.out, "outside its range"));
+  CHECK(explains(text.out, "free before loading 68.50 GiB"));
+}
+
+TEST_CASE("explain still answers without the GPU, the model or a flag") {
+  const CliResult no_gpu = run_cli({"explain", "-", "--json"}, crowded_sglang_log());
+  CHECK(no_gpu.number("engine.logged_tokens") == 326'041);
+  CHECK(no_gpu.number("capacity.conversations") == 39);
+
+  const CliResult no_model = run_cli({"explain", "-"}, crowded_sglang_log("/opt/private\x07"));
+  CHECK(no_model.status == 0);
+  CHECK(explains(no_model.out, "KV pool 39.80 GiB"));
+  CHECK(explains(no_model.out, "Give --model"));
+  CHECK(no_model.out.find('\x07') == std::string::npos);
+
+  const CliResult lora = run_cli({"explain", "-", "--gpu", "h100", "--model", "llama-3-8b"},
+                                 crowded_sglang_log("x", "enable_lora=True, "));
+  CHECK(explains(lora.out, "could not apply the log's '--enable-lora'"));
+}
+
+TEST_CASE("explain --save makes fit give the logged tokens") {
+  const TempFolder folder;
+  const std::string saved = folder.path("calibration.yaml");
+  REQUIRE(
+      run_cli({"explain", "-", "--gpu", "h100", "--save", saved}, crowded_sglang_log()).status ==
+      0);
+  const CliResult fit = run_cli({"fit", "llama-3-8b", "--gpu", "h100", "--engine", "sglang@0.5.9",
+                                 "--memory-fraction", "0.8", "--calibration", saved, "--json"});
+  CHECK(fit.number("engine.logged_tokens") == 326'041);
+}
+
+TEST_CASE("explain saves no calibration that would mislead") {
+  const TempFolder folder;
+  const auto saving = [&](std::vector<std::string> args, const std::string& log) {
+    args.insert(args.begin(), {"explain", "-", "--save", folder.path("c.yaml")});
+    const CliResult result = run_cli(args, log);
+    CHECK(result.status == 2);
+    CHECK(folder.read("c.yaml").empty());
+    return result.err;
+  };
+  CHECK(explains(saving({}, crowded_sglang_log()), "--gpu"));
+  CHECK(explains(saving({"--gpu", "h100", "--kv-dtype", "fp8"}, crowded_sglang_log()), "mislead"));
+  CHECK(explains(
+      saving({"--gpu", "h100"}, crowded_sglang_log("llama-3-8b", "max_total_tokens=326041, ")),
+      "a flag fixed the pool"));
+  CHECK(explains(saving({"--engine", "vllm"}, crowded_sglang_log()), "--engine"));
+  CHECK(explains(saving({}, "Nothing that an engine would print.\n"), "no vLLM or SGLang"));
+}
+
+TEST_CASE("explain finds a vLLM log's card by its memory, and exits 1 where it did not start") {
+  const CliResult result =
+      run_cli({"explain", "-", "--json"},
+              "INFO Initializing a V1 LLM engine (v0.19.0) with config: model='llama-3-8b', "
+              "max_seq_len=8192, a=1\n"
+              "INFO Model loading took 14.96 GiB memory and 2 seconds\n"
+              "DEBUG Free memory on device (78.6/79.19 GiB) on startup. Desired GPU memory "
+              "utilization is (0.21, 16.63 GiB).\n"
+              "INFO Available KV cache memory: 0.40 GiB\n"
+              "ValueError: To serve at least one request, 1.00 GiB KV cache is needed.\n");
+  CHECK(result.status == 1);
+  CHECK(explains(result.text("explanation.notes.0"), "taken to be H100 SXM"));
+  CHECK(result.text("fits") == "false");
+  CHECK(explains(result.text("logged.failure"), "1.00 GiB KV cache is needed"));
+}
+
+}  // namespace
+}  // namespace kvplan
