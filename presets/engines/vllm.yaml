@@ -4,7 +4,7 @@ default_version: 0.36.0
 # Each release lists what changes in it. docs/vllm.md explains the rules.
 releases:
   - since: 0.10.0
-    source: the released wheels; the last five rules of this entry come from public start-up logs
+    source: the released wheels; the rules from logit_bytes on were fitted to public start-up logs
     flag_for_tp: --tensor-parallel-size
     flag_for_pp: --pipeline-parallel-size
     flag_for_dp: --data-parallel-size
@@ -26,9 +26,16 @@ releases:
     state_aligned_default: false
     state_latent_alignment: 64
     state_checkpoints: []
+    state_dcp: false
+    state_dcp_pages: 0
     packed_groups: false
+    expanded_latent_families: [minicpm3]
+    unmodelled_families: [deepseek_v41, inkling, zaya, step5, rwkv, xlstm, recurrent_gemma, mllama]
+    stretched_rope_families: [gemma3]
     pool_flag: false
     cache_types: [fp8, fp8_e5m2]
+    declared_cache_type: false
+    fp8_capability: 75
     nvfp4_capability: 100
     runner_v2: none
     runner_v2_families: []
@@ -46,6 +53,7 @@ releases:
   - {since: 0.12.0, source: wheel, group_slack: 1.25}
   - {since: 0.13.0, source: wheel, expert_workspace: true}
   - {since: 0.14.0, source: wheel, chunked_pages: true}
+  - {since: 0.15.0, source: wheel, declared_cache_type: true}
   - {since: 0.17.0, source: wheel and logs, logit_bytes: 14.5, compile_peak: true}
   - {since: 0.18.0, source: wheel and logs, group_slack: 1.5, runtime_mib: [90, 255], nvswitch_mib: 1890}
   - since: 0.20.0
@@ -59,10 +67,11 @@ releases:
   - {since: 0.23.0, source: wheel, runner_v2_families: [qwen3, llama, mistral]}
   - since: 0.24.0
     source: wheel
+    fp8_capability: 80
     runner_v2: listed
     runner_v2_families: [qwen3, llama, mistral, deepseek_v2, qwen2_moe, granitemoe]
   - {since: 0.25.0, source: wheel, runner_v2: dense, cache_types: [fp8, fp8_e5m2, fp8_ds_mla, int8, fp8_per_token_head, int4, nvfp4]}
-  - {since: 0.26.0, source: wheel, overlapping_batches: true}
+  - {since: 0.26.0, source: wheel, overlapping_batches: true, state_dcp: true}
   - {since: 0.27.0, source: wheel and logs, state_latent_alignment: 128, penalties_charged: true, runtime_mib: [140, 300]}
   - {since: 0.28.0, source: wheel, largest_batch_tier: true, state_prefix_default: true, state_aligned_default: true}
   - {since: 0.29.0, source: wheel, runner_v2: all, graphs_charged: all, null_block_checked: true, packed_groups: true}
@@ -70,4 +79,4 @@ releases:
   - {since: 0.33.0, source: wheel, logit_bytes_v2: 8, state_checkpoints: [mamba2, kimi_delta, gated_delta]}
   - {since: 0.34.0, source: wheel, extensible: true, block_tokens: 64}
   - {since: 0.35.0, source: wheel, state_checkpoints: [mamba2, kimi_delta, gated_delta, convolution]}
-  - {since: 0.36.0, source: wheel, compile_peak: false}
+  - {since: 0.36.0, source: wheel, compile_peak: false, state_dcp_pages: 1}

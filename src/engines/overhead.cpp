@@ -1,7 +1,6 @@
 #include "engines/overhead.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace kvplan {
 namespace {
@@ -24,6 +23,18 @@ Bytes expert_padding_bytes(const Model& model, const Layer& layer, const Paralle
 }
 
 }  // namespace
+
+Estimate largest(std::initializer_list<Estimate> phases) {
+  Bytes least = 0;
+  Bytes bytes = 0;
+  Bytes most = 0;
+  for (const Estimate& phase : phases) {
+    least = std::max(least, phase.bytes - phase.under_bytes);
+    bytes = std::max(bytes, phase.bytes);
+    most = std::max(most, plus(phase.bytes, phase.over_bytes));
+  }
+  return {bytes, bytes - least, most - bytes};
+}
 
 Bytes forward_bytes_per_token(const Model& model, const Shard& shard, const Parallel& parallel) {
   Count widest = 0;
@@ -75,20 +86,21 @@ Estimate graph_memory(const Shard& shard, Count graphs) {
   return {bytes, scaled(bytes, 0.5), bytes};
 }
 
+bool is_datacenter_blackwell(const Gpu& gpu) {
+  return gpu.compute_capability.value_or(0) / 10 == 10;
+}
+
 bool has_nvswitch(const Gpu& gpu) {
-  const int major = gpu.compute_capability.value_or(0) / 10;
-  return major == 9 || major == 10;
+  return gpu.compute_capability == 90 || is_datacenter_blackwell(gpu);
 }
 
 Estimate collective_memory(const Gpu& gpu, const Parallel& parallel, Bytes nvswitch_bytes) {
   const Count ranks = collective_ranks(parallel);
   if (ranks == 1) return {};
   if (has_nvswitch(gpu)) return {nvswitch_bytes, scaled(nvswitch_bytes, 0.4), 512 * kMiB};
-  // Boards with NVLink open more channels than those with PCIe alone.
-  const bool many_channels = gpu.amd || gpu.compute_capability.value_or(80) == 80;
-  const Bytes per_doubling = (many_channels ? 560 : 250) * kMiB;
-  const Bytes bytes = scaled(per_doubling, std::log2(static_cast<double>(ranks)));
-  return {bytes, scaled(bytes, 0.8), std::max(bytes, 512 * kMiB)};
+  // Buffers come with each peer, and depend on links that a card's name does not tell.
+  const Bytes bytes = std::min<Count>(ranks - 1, 3) * 250 * kMiB;
+  return {bytes, scaled(bytes, 0.9), kGiB};
 }
 
 }  // namespace kvplan

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <initializer_list>
+
 #include "core/gpu.h"
 #include "core/sharding.h"
 
@@ -18,6 +20,9 @@ inline Estimate give_or_take(Bytes bytes, double share) {
   return {bytes, scaled(bytes, share), scaled(bytes, share)};
 }
 
+// The peak of phases that never overlap.
+Estimate largest(std::initializer_list<Estimate> phases);
+
 // The widest layer's temporaries, and the residual stream, for one token in 16 bits.
 Bytes forward_bytes_per_token(const Model& model, const Shard& shard, const Parallel& parallel);
 
@@ -32,6 +37,8 @@ Bytes repacking_bytes(const Model& model, const Shard& shard, const Parallel& pa
 
 // `graphs` CUDA graphs, each of the whole forward pass.
 Estimate graph_memory(const Shard& shard, Count graphs);
+
+bool is_datacenter_blackwell(const Gpu& gpu);
 
 // Whether cards of this kind usually sit on an NVSwitch, where collectives map multicast buffers.
 bool has_nvswitch(const Gpu& gpu);

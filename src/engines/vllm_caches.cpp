@@ -2,6 +2,7 @@
 
 #include "core/cache.h"
 #include "core/errors.h"
+#include "engines/overhead.h"
 #include "engines/vllm_pages.h"
 
 namespace kvplan {
@@ -46,7 +47,7 @@ BlockNeeds block_needs(const VllmSettings& settings, const std::vector<Shard>& s
 
 Tokens block_tokens(const Query& query, const VllmSettings& settings, const BlockNeeds& needs) {
   Tokens kernel_minimum = 1;
-  if (needs.latent && query.gpu.compute_capability.value_or(0) / 10 == 10) kernel_minimum = 32;
+  if (needs.latent && is_datacenter_blackwell(query.gpu)) kernel_minimum = 32;
   if (needs.indexer) kernel_minimum = needs.latent ? 64 : 128;
   if (needs.compressed) kernel_minimum = 256;
   if (needs.state_bytes > 0)
@@ -122,6 +123,7 @@ class CacheLister {
     const bool caching = settings_.prefix_caching;
     cache.holds = Holds::state;
     cache.state_pages = plus(caching ? 2 : 1, settings_.draft_tokens);
+    if (caching && settings_.parallel.dcp > 1) cache.state_pages += rules_.count("state_dcp_pages");
     if (caching && rules_.lists("state_checkpoints", kind_name(state))) cache.checkpoint_pages = 1;
     cache.page_tokens = caching ? block_tokens_ : settings_.max_length;
     cache.page_bytes = std::max(vllm_state_bytes(state, settings_),
@@ -160,6 +162,13 @@ std::vector<VllmCache> vllm_caches(const Query& query, const VllmSettings& setti
   std::vector<VllmCache> caches = lister.take();
   if (caches.empty()) reject("{} keeps no cache, so there is no pool to plan", query.model->name);
   promote_windows(caches, settings);
+  const auto divisible = [&](const VllmCache& cache) {
+    return cache.holds == Holds::all_tokens ||
+           (cache.holds == Holds::state && query.engine->flag("state_dcp"));
+  };
+  if (settings.parallel.dcp > 1 && !std::ranges::all_of(caches, divisible))
+    reject("vLLM {} cannot divide this model's window or state layers by tokens; drop --dcp",
+           query.engine->version);
   return caches;
 }
 

@@ -40,6 +40,11 @@ class VllmFlags : public Flags {
 // Sets the model as served, the activation width and the cache's type.
 void read_vllm_precision(const Query& query, VllmFlags& flags, VllmSettings& settings);
 
+// Sets the runner, its graphs and the attention backend; after the precision and the budget.
+void read_vllm_execution(const Query& query, VllmFlags& flags, VllmSettings& settings);
+
+void read_vllm_speculation(const Query& query, VllmFlags& flags, VllmSettings& settings);
+
 // What --kv-cache-dtype calls a type; nothing where `auto` gives it.
 std::optional<std::string> vllm_cache_flag(const VllmSettings& settings);
 

@@ -126,8 +126,7 @@ std::vector<VllmGroup> packed_groups(const std::vector<VllmGroup>& buckets) {
 std::vector<VllmGroup> group_caches(const Query& query, const std::vector<VllmCache>& caches) {
   std::vector<VllmGroup> buckets = bucket_caches(caches);
   if (buckets.size() == 1) return buckets;
-  if (std::ranges::all_of(query.model->layers,
-                          [](const Layer& layer) { return layer.side_caches.empty(); }))
+  if (!has_side_caches(*query.model))
     return equal_page_groups(caches, query.engine->number("group_slack"));
   if (!query.engine->flag("packed_groups"))
     reject(

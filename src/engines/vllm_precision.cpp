@@ -64,6 +64,19 @@ void load_weights(const Query& query, VllmFlags& flags, const std::string& activ
   settings.model = std::make_shared<const Model>(std::move(served));
 }
 
+// vLLM runs a few MLA models on plain attention, caching every head's padded key and value.
+std::shared_ptr<const Model> with_expanded_latents(Model model) {
+  for (Layer& layer : model.layers) {
+    if (!layer.attention || !layer.attention->latent) continue;
+    Attention& heads = *layer.attention;
+    heads.kv_heads = heads.query_heads;
+    heads.key_dim = heads.value_dim = plus(heads.key_dim, heads.latent->rope_dim);
+    heads.latent.reset();
+  }
+  model.notes.emplace_back("vLLM caches this model's keys and values in full, not as a latent.");
+  return std::make_shared<const Model>(std::move(model));
+}
+
 bool is_sparse_latent(const Layer& layer) {
   return layer.attention && layer.attention->latent && !layer.side_caches.empty();
 }
@@ -107,21 +120,19 @@ CacheDtype stored_cache_type(const Query& query, const CacheDtype& dtype, bool a
   return packed ? parse_cache_dtype("fp8_ds_mla") : dtype;
 }
 
-std::optional<std::string> cache_type_refusal(const Query& query, const CacheDtype& dtype) {
-  const auto& layers = query.model->layers;
-  const bool latent = std::ranges::any_of(
-      layers, [](const Layer& layer) { return layer.attention && layer.attention->latent; });
-  const bool sparse =
-      std::ranges::any_of(layers, is_sparse_latent) || std::ranges::any_of(layers, is_compressed);
+std::optional<std::string> cache_type_refusal(const Query& query, const Model& model,
+                                              const CacheDtype& dtype) {
+  const bool latent = has_latent(model);
+  const bool sparse = latent && has_side_caches(model);
   const bool fp8 = dtype.name.starts_with("fp8");
-  if ((latent || sparse) && !fp8 && !is_unquantized(dtype))
+  if (latent && !fp8 && !is_unquantized(dtype))
     return fmt::format("its MLA kernels cannot read a {} cache; use --kv-dtype fp8", dtype.name);
   if (dtype.packed_latent && !sparse) return "fp8_ds_mla is for sparse MLA; use --kv-dtype fp8";
   if (dtype.name == "nvfp4" && query.gpu.amd) return "an nvfp4 cache needs an NVIDIA GPU";
   const Count capability = query.gpu.compute_capability.value_or(100);
   if (sparse && capability < 90) return "its sparse MLA kernels need a Hopper or newer GPU";
   Count needed = 0;
-  if (fp8) needed = latent ? 89 : 80;
+  if (fp8) needed = latent ? 89 : query.engine->count("fp8_capability");
   if (dtype.name == "nvfp4") needed = query.engine->count("nvfp4_capability");
   if (capability >= needed) return std::nullopt;
   return fmt::format(
@@ -135,12 +146,15 @@ void read_vllm_precision(const Query& query, VllmFlags& flags, VllmSettings& set
   const std::string activations = activation_type(query, flags, settings);
   settings.element_bytes = activations == "fp32" ? 4 : 2;
   load_weights(query, flags, activations, settings);
+  if (lists_family(*query.engine, "expanded_latent_families", *query.model))
+    settings.model = with_expanded_latents(*settings.model);
 
   const auto asked =
       agreed(query.kv_dtype, flagged_cache_type(flags), "--kv-dtype", "--kv-cache-dtype");
-  const CacheDtype dtype =
-      asked ? *asked : parse_cache_dtype(query.model->cache_dtype.value_or(activations));
   const EngineRules& rules = *query.engine;
+  const auto declared = rules.flag("declared_cache_type") ? query.model->cache_dtype : std::nullopt;
+  settings.cache_type_declared = declared.has_value();
+  const CacheDtype dtype = asked ? *asked : parse_cache_dtype(declared.value_or(activations));
   if (dtype.name == "fp32" && activations != "fp32")
     reject("vLLM has an fp32 cache only with fp32 weights; add --engine-args \"--dtype float32\"");
   const bool plain = dtype.name == "bf16" || dtype.name == "fp16" || dtype.name == "fp32";
@@ -148,14 +162,15 @@ void read_vllm_precision(const Query& query, VllmFlags& flags, VllmSettings& set
     reject("vLLM {} has no {} cache; use bf16, fp16, {}, or --engine ideal for a what-if",
            rules.version, dtype.name, join(rules.list("cache_types")));
   settings.dtype = stored_cache_type(query, dtype, asked.has_value());
-  if (!settings.refusal) settings.refusal = cache_type_refusal(query, settings.dtype);
+  if (!settings.refusal)
+    settings.refusal = cache_type_refusal(query, *settings.model, settings.dtype);
 }
 
 std::optional<std::string> vllm_cache_flag(const VllmSettings& settings) {
   const std::string& name = settings.dtype.name;
   if (name.starts_with("int")) return name + "_per_token_head";
   if (!is_unquantized(settings.dtype)) return name;
-  if (name == "fp32" || (!settings.model->cache_dtype && settings.element_bytes == 2))
+  if (name == "fp32" || (!settings.cache_type_declared && settings.element_bytes == 2))
     return std::nullopt;
   return name == "bf16" ? "bfloat16" : "float16";
 }

@@ -10,11 +10,6 @@
 namespace kvplan {
 namespace {
 
-bool has_routed_experts(const Model& model) {
-  return std::ranges::any_of(model.layers,
-                             [](const Layer& layer) { return layer.mlp.experts > 0; });
-}
-
 void read_vllm_parallel(const Query& query, VllmFlags& flags, VllmSettings& settings) {
   const auto size = [&](std::optional<Count> own, std::string_view option, Flags::Names names) {
     return agreed(own, flags.count(names), option, *names.begin()).value_or(1);
@@ -147,75 +142,12 @@ void read_vllm_paging(const Query& query, VllmFlags& flags, VllmSettings& settin
         "kvplan does not model; use --mamba-cache-mode align or --no-enable-prefix-caching");
 }
 
-void read_vllm_speculation(const Query& query, VllmFlags& flags, VllmSettings& settings) {
-  const Flags::Names config{"--speculative-config", "-sc"};
-  flags.allow_fields(config, {"method", "num_speculative_tokens", "prompt_lookup_min",
-                              "prompt_lookup_max", "disable_padded_drafter_batch", "model"});
-  const auto field = [&](std::string_view key, std::string_view flag) {
-    const auto value = flags.keep_field(config, key);
-    return value ? value : flags.keep_text({flag});
-  };
-  const auto method = field("method", "--spec-method");
-  const auto tokens = field("num_speculative_tokens", "--spec-tokens");
-  const auto draft_model = field("model", "--spec-model");
-  if (!method && !tokens && !draft_model) return;
-  settings.draft_layers = method.value_or("mtp").ends_with("mtp");
-  if (draft_model || !(settings.draft_layers || method->starts_with("ngram") || method == "suffix"))
+void refuse_unmodelled_modes(const Query& query, VllmFlags& flags) {
+  if (lists_family(*query.engine, "unmodelled_families", *query.model))
     reject(
-        "--speculative-config: kvplan models the methods mtp, ngram and suffix, but not a separate "
-        "draft model");
-  if (settings.draft_layers && query.model->draft_layers.empty())
-    reject("--speculative-config: {} has no draft layers for mtp", query.model->name);
-  settings.draft_tokens =
-      blaming("num_speculative_tokens", [&] { return parse_count(tokens.value_or("1")); });
-}
-
-bool defaults_to_runner_v2(const EngineRules& rules, const Model& model) {
-  const std::string& scope = rules.text("runner_v2");
-  const bool listed = rules.lists("runner_v2_families", model.family);
-  if (scope == "unquantized") return listed && model.weight_format.mlp_bits >= 16;
-  if (scope == "dense")
-    return listed || (!has_routed_experts(model) && !has_recurrent_state(model));
-  return listed || scope == "all";
-}
-
-void read_vllm_execution(const Query& query, VllmFlags& flags, VllmSettings& settings) {
-  const auto runner = flags.keep_environment("VLLM_USE_V2_MODEL_RUNNER");
-  settings.runner_v2 =
-      runner ? *runner != "0" : defaults_to_runner_v2(*query.engine, *settings.model);
-  const std::string& charged = query.engine->text("graphs_charged");
-  const bool estimated = flags.keep_environment("VLLM_MEMORY_PROFILER_ESTIMATE_CUDAGRAPHS")
-                             .value_or(charged == "none" ? "0" : "1") != "0";
-  settings.graphs_charged =
-      settings.extensible || (estimated && (charged == "all" || !settings.runner_v2));
-
-  const Flags::Names config{"--compilation-config", "-cc"};
-  flags.allow_fields(config, {"cudagraph_mode", "max_cudagraph_capture_size", "mode", "level",
-                              "custom_ops", "pass_config", "cache_dir"});
-  const std::string mode =
-      lower_case(flags.keep_field(config, "cudagraph_mode").value_or("full_and_piecewise"));
-  std::string level = flags.keep_text({"--optimization-level", "-O"}).value_or("2");
-  for (const std::string_view attached : {"-O0", "-O1", "-O2", "-O3"})
-    if (flags.keep_toggle(attached, attached).has_value()) level = attached.substr(2);
-  settings.compiled =
-      flags.keep_toggle("--enforce-eager", "--no-enforce-eager") != true && level != "0";
-  settings.full_graphs = settings.compiled && level != "1" && mode.starts_with("full");
-  settings.piecewise_graphs = settings.compiled && mode.ends_with("piecewise");
-  settings.largest_graph = flags.keep_count({"--max-cudagraph-capture-size"});
-  if (const auto size = flags.keep_field(config, "max_cudagraph_capture_size"))
-    settings.largest_graph =
-        blaming("max_cudagraph_capture_size", [&] { return parse_count(*size); });
-
-  auto backend = flags.keep_text({"--attention-backend"});
-  if (!backend) backend = flags.keep_environment("VLLM_ATTENTION_BACKEND");
-  const int capability = query.gpu.compute_capability.value_or(90);
-  // FlashAttention reads FP8 on Hopper alone.
-  settings.flashinfer = backend ? lower_case(*backend) == "flashinfer"
-                                : capability / 10 == 10 ||
-                                      (capability != 90 && settings.dtype.name.starts_with("fp8"));
-}
-
-void refuse_unmodelled_modes(VllmFlags& flags) {
+        "kvplan does not know how vLLM lays out the cache of {} models; --engine ideal gives the "
+        "count without pages or overhead",
+        in_quotes(query.model->family));
   if (flags.environment("VLLM_USE_V1") == "0")
     reject("VLLM_USE_V1=0 selects the old engine, which kvplan does not model; remove it");
   if (flags.environment("VLLM_MLA_DISABLE").value_or("0") != "0")
@@ -226,16 +158,10 @@ void refuse_unmodelled_modes(VllmFlags& flags) {
 
 }  // namespace
 
-bool has_recurrent_state(const Model& model) {
-  return std::ranges::any_of(model.layers, [](const Layer& layer) {
-    return !layer.states.empty() && layer.states.front().kind != State::Kind::compressor;
-  });
-}
-
 VllmSettings read_vllm_settings(const Query& query) {
   VllmSettings settings;
   VllmFlags flags(query.engine_args, settings);
-  refuse_unmodelled_modes(flags);
+  refuse_unmodelled_modes(query, flags);
   read_vllm_precision(query, flags, settings);
   read_vllm_parallel(query, flags, settings);
   read_vllm_length(query, flags, settings);

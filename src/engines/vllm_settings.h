@@ -7,6 +7,7 @@
 
 #include "core/query.h"
 #include "core/sharding.h"
+#include "engines/vllm_traits.h"
 
 namespace kvplan {
 
@@ -15,6 +16,7 @@ struct VllmSettings {
   std::shared_ptr<const Model> model;  // with its weights as --dtype and --quantization leave them
   Bytes element_bytes = 2;             // of activations
   CacheDtype dtype;
+  bool cache_type_declared = false;  // `auto` means the checkpoint's type
   Parallel parallel;
   std::vector<Count> stage_layers;
 
@@ -63,8 +65,5 @@ VllmSettings read_vllm_settings(const Query& query);
 
 // Reads back as the same settings.
 std::vector<std::string> vllm_command(const Query& query, const VllmSettings& settings);
-
-// Whether any layer keeps a state that vLLM pages as it does Mamba's.
-bool has_recurrent_state(const Model& model);
 
 }  // namespace kvplan
