@@ -47,9 +47,11 @@ bool captures_prefill(const Query& query, const SglangSettings& s) {
   const auto off = [&](std::string_view cause) {
     return rules.lists("no_prefill_graphs_with", cause);
   };
-  return !off(s.model->family) && !(s.vision && off("vision")) && !(s.latent && off("latent")) &&
-         !(s.attention_dp > 1 && off("dp_attention")) &&
-         !(s.draft != SglangSettings::Draft::none && off("speculation"));
+  const bool ruled_out = off(s.model->family) || (s.vision && off("vision")) ||
+                         (s.latent && off("latent")) ||
+                         (s.attention_dp > 1 && off("dp_attention")) ||
+                         (s.draft != SglangSettings::Draft::none && off("speculation"));
+  return !ruled_out;
 }
 
 Count decode_graph_batch(const Query& query, const SglangSettings& s) {

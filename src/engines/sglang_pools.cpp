@@ -46,7 +46,7 @@ void check_sglang_stores(const Query& query, const SglangSettings& s) {
       if (!s.latent || side.kind != SideCache::Kind::indexer || side.tokens_per_entry != 1)
         reject_sglang_layout(query, "this model's compressed or indexed cache");
     if (states && layer.attention && layer.attention->window)
-      reject_sglang_layout(query, "windows beside recurrent state");
+      reject_sglang_layout(query, "windows beside state or compressed entries");
   }
   if (!states) return;
   if (!rules.flag("states")) reject_sglang_layout(query, "recurrent state");

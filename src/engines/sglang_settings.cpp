@@ -187,7 +187,8 @@ class SglangReader {
     const bool declared = s_.model->cache_dtype && rules_.flag("honours_checkpoint_cache") &&
                           default_cache_dtype(*s_.model).key.block_bits == 8;
     const bool automatic_fp8 = declared || (s_.sparse && blackwell);
-    const CacheDtype automatic = parse_cache_dtype(automatic_fp8 ? "fp8" : wide_ ? "fp32" : "bf16");
+    const char* const unquantised = wide_ ? "fp32" : "bf16";
+    const CacheDtype automatic = parse_cache_dtype(automatic_fp8 ? "fp8" : unquantised);
     std::optional<CacheDtype> flagged;
     if (const auto name = flags_.text({"--kv-cache-dtype"}); name && *name != "auto")
       flagged = blaming("--kv-cache-dtype", [&] { return parse_cache_dtype(*name); });
@@ -220,9 +221,8 @@ class SglangReader {
     s_.page_tokens = count("--page-size").value_or(1);
     if (decoder == "cutlass_mla")
       s_.page_tokens = 128;
-    else if (decoder == "flashmla" || (s_.sparse && !query_.gpu.amd))
-      s_.page_tokens = 64;
-    else if (s_.page_tokens < 16 && decoder.starts_with("trtllm"))
+    else if (decoder == "flashmla" || (s_.sparse && !query_.gpu.amd) ||
+             (s_.page_tokens < 16 && decoder.starts_with("trtllm")))
       s_.page_tokens = 64;
     else if (s_.page_tokens < 16 && decoder.empty() && sm100)
       s_.page_tokens = rules_.count("blackwell_page_tokens");

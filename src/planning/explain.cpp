@@ -74,6 +74,13 @@ void check_logged_layout(Explanation& result, const Query& query) {
   }
 }
 
+// More than loading explains: the log is of another checkpoint than the plan.
+bool weights_are_others(const Explanation& result) {
+  if (!result.plan || !result.log.weights_bytes) return false;
+  const Bytes planned = result.plan->deployment.ledger.weights_bytes;
+  return std::abs(*result.log.weights_bytes - planned) > std::max(planned / 10, kGiB / 2);
+}
+
 // kvplan's counterparts of what a log itemises.
 struct PlannedTerms {
   std::optional<Bytes> total, free_before_weights, weights, activations, graphs, non_torch, pool;
@@ -96,10 +103,12 @@ PlannedTerms planned_terms(const Explanation& result) {
     const auto says = [&](std::string_view word) {
       return line.label.find(word) != std::string::npos;
     };
-    if (line.estimated)
-      *(says("activation") ? terms.activations
-        : says("graph")    ? terms.graphs
-                           : terms.non_torch) += line.bytes;
+    if (says("activation"))
+      *terms.activations += line.bytes;
+    else if (says("graph"))
+      *terms.graphs += line.bytes;
+    else if (line.estimated)
+      *terms.non_torch += line.bytes;
   }
   terms.free_before_weights = *terms.total - scaled(*terms.non_torch, 1 / terms.fraction);
   return terms;
@@ -114,7 +123,8 @@ void list_logged_figures(Explanation& result, const PlannedTerms& terms) {
   const StartupLog& log = result.log;
   const Allocation none;
   const Allocation& allocation = result.plan ? result.plan->deployment.expected : none;
-  std::optional<Count> slots, requests;
+  std::optional<Count> slots;
+  std::optional<Count> requests;
   for (const Allocation::Cap& cap : allocation.caps)
     requests = std::min(cap.conversations, requests.value_or(cap.conversations));
   for (const Pool& pool : allocation.pools) {
@@ -150,8 +160,6 @@ void name_gap_causes(Explanation& result, const PlannedTerms& terms) {
       parts.emplace_back(change, fmt::format("{} {}, not {}{}", what, format_gib(*logged),
                                              format_gib(planned), why));
   };
-  const bool other_weights =
-      std::abs(log.weights_bytes.value_or(0) - *terms.weights) > *terms.weights / 10;
   const bool crowded = log.free_before_weights_bytes < *terms.free_before_weights - kGiB;
   blame(log.total_bytes, *terms.total, terms.fraction, "the card has",
         "; check --gpu, or give --memory");
@@ -159,10 +167,7 @@ void name_gap_causes(Explanation& result, const PlannedTerms& terms) {
         "free memory before loading was",
         crowded ? "; another process holds the rest, or this is another card"
                 : ", after the context and collectives");
-  blame(log.weights_bytes, *terms.weights, -1, "the weights took",
-        other_weights
-            ? "; the checkpoint is another, perhaps a quantised one (--weights, --weight-dtype)"
-            : " as loaded");
+  blame(log.weights_bytes, *terms.weights, -1, "the weights took", " as loaded");
   blame(log.activation_bytes, *terms.activations, -1, "activations peaked at", "");
   blame(log.non_torch_bytes, *terms.non_torch, -1,
         "memory outside PyTorch (collectives, libraries) was", "");
@@ -173,8 +178,7 @@ void name_gap_causes(Explanation& result, const PlannedTerms& terms) {
                            ? "activations, other overhead or the card's size, which this log does "
                              "not itemise (VLLM_LOGGING_LEVEL=DEBUG does)"
                            : "the memory fraction, or a reserve that the log does not itemise");
-  std::ranges::stable_sort(parts, std::greater(),
-                           [](const auto& part) { return std::abs(part.first); });
+  std::ranges::sort(parts, std::greater(), [](const auto& part) { return std::abs(part.first); });
   for (const auto& [change, cause] : parts)
     result.causes.push_back(fmt::format("{} {} pool: {}.", format_gib(std::abs(change)),
                                         change < 0 ? "less" : "more", cause));
@@ -211,12 +215,30 @@ Explanation explain_log(const StartupLog& log, std::optional<Query> query) {
   if (query) {
     add_logged_flags(*query, result);
     check_logged_layout(result, *query);
-    if (!query->gpu.memory_bytes) query->kv_pool_bytes = result.measured_pool_bytes;
-    if (query->gpu.memory_bytes || query->kv_pool_bytes > 0) result.plan = fit(*query);
+    Query as_logged = *query;
+    as_logged.kv_pool_bytes = result.measured_pool_bytes;
+    const bool has_pool = result.measured_pool_bytes > 0;
+    if (query->gpu.memory_bytes || has_pool)
+      result.plan = fit(query->gpu.memory_bytes ? *query : as_logged);
+    if (has_pool && result.layout_agrees && !log.failure) {
+      as_logged.context = result.plan->deployment.context;
+      const Plan logged = evaluate(as_logged);
+      if (const auto& refusal = logged.deployment.expected.refusal)
+        result.causes.push_back(
+            fmt::format("The log shows no error, but kvplan expects one, so the model or a flag "
+                        "may not be the log's: {}.",
+                        *refusal));
+      else
+        result.in_logged_pool = logged.capacity;
+    }
   }
   const PlannedTerms terms = planned_terms(result);
   list_logged_figures(result, terms);
   if (result.predicted() && result.measured_pool_bytes) name_gap_causes(result, terms);
+  if (weights_are_others(result))
+    result.causes.emplace_back(
+        "The log's checkpoint is not the one planned; perhaps it is quantised. Name it with "
+        "--model, or give --weights or --weight-dtype.");
   return result;
 }
 
@@ -229,6 +251,10 @@ Calibration calibration_from(const Explanation& explanation) {
     reject(
         "the log's tokens do not follow from its pool for this model and these flags, so a "
         "calibration would mislead; run without --save to see why");
+  if (weights_are_others(explanation))
+    reject(
+        "the log's weights are not this model's, so a calibration would mislead; name the "
+        "checkpoint with --model, or give --weights");
   const Query& query = explanation.plan->query;
   const Deployment& deployment = explanation.plan->deployment;
   const Ledger& ledger = deployment.ledger;

@@ -26,6 +26,7 @@ struct Explanation {
   std::vector<std::string> notes;
   std::optional<Bytes>
       measured_pool_bytes;  // finer than the log's two decimals, where tokens allow
+  std::optional<Capacity> in_logged_pool;
   bool layout_agrees = true;
 
   bool predicted() const { return plan && !plan->query.kv_pool_bytes; }

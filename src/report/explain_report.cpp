@@ -25,6 +25,11 @@ std::vector<std::string> logged_words(const StartupLog& log) {
   return words;
 }
 
+std::string percent_off(double planned, double logged) {
+  const std::string text = fmt::format("{:+.1f}%", 100 * (planned / logged - 1));
+  return text.substr(1) == "0.0%" ? text.substr(1) : text;
+}
+
 std::string explanation_headline(const Explanation& e) {
   const StartupLog& log = e.log;
   const std::string engine = logged_engine_title(log);
@@ -36,8 +41,9 @@ std::string explanation_headline(const Explanation& e) {
   const Deployment& d = e.plan->deployment;
   const Tokens planned = d.expected.logged_tokens.value_or(0);
   const bool inside = d.low.logged_tokens <= log.tokens && log.tokens <= d.high.logged_tokens;
-  return fmt::format("{}; kvplan predicts {} ({:+.1f}%), and the log is {} its range.", said,
-                     with_commas(planned), 100 * (ratio(planned, *log.tokens) - 1),
+  return fmt::format("{}; kvplan predicts {} ({}), and the log is {} its range.", said,
+                     with_commas(planned),
+                     percent_off(static_cast<double>(planned), static_cast<double>(*log.tokens)),
                      inside ? "inside" : "outside");
 }
 
@@ -55,7 +61,7 @@ Table figures_table(const Explanation& e) {
         table.rows.emplace_back(std::vector{figure.label, figure_text(figure.logged, figure.unit)});
     if (figure.planned) row.push_back(figure_text(*figure.planned, figure.unit));
     if (figure.planned && figure.logged > 0)
-      row.push_back(fmt::format("{:+.1f}%", 100 * (*figure.planned / figure.logged - 1)));
+      row.push_back(percent_off(*figure.planned, figure.logged));
     row.resize(table.columns.size());
   }
   return table;
@@ -63,14 +69,12 @@ Table figures_table(const Explanation& e) {
 
 std::vector<std::string> explanation_notes(const Explanation& e) {
   std::vector<std::string> notes;
-  if (e.plan) {
-    const Plan& plan = *e.plan;
-    notes.push_back(fmt::format("{}, {} of {} tokens fit in steady decode, limited by {}.",
-                                e.predicted() ? "By kvplan's figures" : "In the logged pool",
-                                counted(plan.capacity.conversations, "conversation"),
-                                with_commas(plan.deployment.context), plan.capacity.limited_by));
-    notes.insert(notes.end(), plan.notes.begin(), plan.notes.end());
-  }
+  if (const auto& capacity = e.in_logged_pool)
+    notes.push_back(
+        fmt::format("The logged pool holds {} of {} tokens in steady decode, limited by {}.",
+                    counted(capacity->conversations, "conversation"),
+                    with_commas(e.plan->deployment.context), capacity->limited_by));
+  if (e.plan) notes.insert(notes.end(), e.plan->notes.begin(), e.plan->notes.end());
   notes.insert(notes.end(), e.notes.begin(), e.notes.end());
   return notes;
 }
@@ -104,7 +108,12 @@ std::string explanation_json(const Explanation& e) {
                       {"max_length", or_null(log.max_length)},
                       {"max_requests", or_null(log.max_requests)},
                       {"state_slots", or_null(log.state_slots)}};
-  object["explanation"] = {{"predicted", e.predicted()}, {"causes", e.causes}, {"notes", e.notes}};
+  object["explanation"] = {
+      {"predicted", e.predicted()},
+      {"conversations_in_logged_pool",
+       e.in_logged_pool ? JsonOut(e.in_logged_pool->conversations) : JsonOut(nullptr)},
+      {"causes", e.causes},
+      {"notes", e.notes}};
   return render_json(object);
 }
 

@@ -32,6 +32,7 @@ TEST_CASE("explain sets the log beside the plan and names the cause of the gap")
   const CliResult json = run_cli({"explain", "-", "--gpu", "h100", "--json"}, crowded_sglang_log());
   REQUIRE(json.status == 0);
   CHECK(json.number("logged.tokens") == 326'041);
+  CHECK(json.number("explanation.conversations_in_logged_pool") == 39);
   CHECK(json.text("engine.version") == "0.5.9");
   CHECK(json.number("engine.logged_tokens") > 380'000);
   REQUIRE(json.size("explanation.causes") == 1);
@@ -84,6 +85,8 @@ TEST_CASE("explain saves no calibration that would mislead") {
   CHECK(explains(
       saving({"--gpu", "h100"}, crowded_sglang_log("llama-3-8b", "max_total_tokens=326041, ")),
       "a flag fixed the pool"));
+  CHECK(explains(saving({"--gpu", "h100", "--weight-dtype", "int4"}, crowded_sglang_log()),
+                 "weights"));
   CHECK(explains(saving({"--engine", "vllm"}, crowded_sglang_log()), "--engine"));
   CHECK(explains(saving({}, "Nothing that an engine would print.\n"), "no vLLM or SGLang"));
 }
