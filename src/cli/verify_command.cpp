@@ -48,7 +48,7 @@ class VerifyCommand {
     if (save_path_) check_save_path();
     if (variants_.empty()) variants_.emplace_back();
     // Bad input is refused the same way with or without a card.
-    const Gpu any_card{.title = "GPU", .memory_bytes = 80 * kGiB, .compute_capability = 90};
+    const Gpu any_card{.title = "GPU", .memory_bytes = 80 * kGiB};
     for (const std::string& variant : variants_) evaluate(query_for(variant, any_card));
   }
 
@@ -132,15 +132,14 @@ class VerifyCommand {
 
   void save(std::vector<Verification>& results) {
     Verification& result = results.front();
-    if (!result.measured || !result.measured->speed) {
+    if (!result.speed()) {
       result.failures.push_back(
           fmt::format("There is no speed to save, so {} was not written.", in_quotes(*save_path_)));
       return;
     }
     Gpu gpu = card_as_gpu(result.card, catalog_);
     if (gpu.name.empty()) gpu.name = "local";
-    gpu.measured_bandwidth_gb_s =
-        static_cast<double>(rounded(result.measured->speed->ceiling.gb_s()));
+    gpu.measured_bandwidth_gb_s = static_cast<double>(rounded(result.speed()->ceiling.gb_s()));
     gpu.source = fmt::format("kvplan verify on {}, {}", result.card.host, result.card.uuid);
     write_file(*save_path_, write_gpu_preset(gpu));
     result.notes.push_back(fmt::format("Saved the card as {}, for --gpu.", in_quotes(*save_path_)));

@@ -23,22 +23,19 @@ class Filler {
 
   Filling fill() && {
     MeasuredMemory& memory = filling_.memory;
-    const Bytes cache_start_bytes = pool_start_bytes_ + layout_.unusable_bytes;
     memory.weights_bytes = reserve_up_to(working_bytes_ + ledger_.weights_bytes);
     filling_.weight_slabs = filling_.slabs.size();
     memory.overhead_bytes = context_bytes_ + working_bytes_ + reserve_up_to(pool_start_bytes_);
-    memory.spare_bytes = reserve_up_to(cache_start_bytes);
+    memory.spare_bytes = reserve_up_to(pool_start_bytes_ + layout_.unusable_bytes);
     memory.cache_bytes = add_conversations();
     memory.conversations = filling_.slots.count();
     memory.cache_requested_bytes = memory.conversations * layout_.conversation_bytes;
-    memory.rounding_bytes =
-        std::max<Bytes>(0, consumed() - cache_start_bytes - memory.cache_requested_bytes);
     const bool conversation_refused = std::exchange(refused_, false);
     memory.spare_bytes += reserve_up_to(limit_bytes_);
     if (conversation_refused || refused_) {
       memory.stop =
           bench_.arena.shared() ? MeasuredMemory::Stop::reserve : MeasuredMemory::Stop::allocator;
-      memory.missing_bytes = limit_bytes_ - consumed();
+      memory.missing_bytes = std::max<Bytes>(0, limit_bytes_ - consumed());
     }
     return std::move(filling_);
   }
@@ -91,8 +88,15 @@ class Filler {
   Bytes add_conversations() {
     const Bytes before = consumed();
     const Count slab_slots = slots_in_a_slab();
+    const Count most = (ledger_.pool_bytes - layout_.unusable_bytes) / layout_.conversation_bytes;
+    // Slabs are rounded up, as an engine's tensors are, and an engine does not charge its pool for
+    // it.
+    const Bytes allowance_bytes = limit_bytes_ / 1000 + bench_.limits.granule_bytes +
+                                  most * (layout_.slot_bytes - layout_.conversation_bytes);
     while (!refused_) {
-      const Count room = (limit_bytes_ - consumed()) / layout_.slot_bytes;
+      const Count room =
+          std::min(most - filling_.slots.count(),
+                   (limit_bytes_ + allowance_bytes - consumed()) / layout_.slot_bytes);
       if (room <= 0) break;
       if (const Count slots = add_slab(std::min(room, slab_slots), layout_.slot_bytes); slots > 0)
         filling_.slots.add(filling_.slabs.back(), slots);

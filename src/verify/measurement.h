@@ -25,8 +25,7 @@ struct MeasuredMemory {
   Bytes spare_bytes = 0;  // the rest of the pool
 
   Bytes cache_requested_bytes = 0;
-  Bytes rounding_bytes = 0;  // that the allocator took from the conversations' room
-  Bytes missing_bytes = 0;   // of the budget, where it could not all be had
+  Bytes missing_bytes = 0;  // of the budget, where it could not all be had
 };
 
 // Samples of reading so many bytes.
@@ -77,6 +76,9 @@ struct Verification {
   std::vector<std::string> failures;    // whole sentences, as the notes are
   std::vector<std::string> notes;
 
+  const MeasuredSpeed* speed() const {
+    return measured && measured->speed ? &*measured->speed : nullptr;
+  }
   bool holds() const { return failures.empty(); }
 };
 

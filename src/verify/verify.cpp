@@ -15,8 +15,8 @@ using Stop = MeasuredMemory::Stop;
 
 std::string why_filling_ended(const MeasuredMemory& memory) {
   if (memory.stop == Stop::budget) {
-    return fmt::format("the budget was spent, {} of it on the allocator's rounding",
-                       format_bytes(memory.rounding_bytes));
+    return fmt::format("the budget was spent, with {} consumed for {} of cache",
+                       format_gib(memory.cache_bytes), format_gib(memory.cache_requested_bytes));
   }
   return fmt::format("{} {} short of the budget",
                      memory.stop == Stop::allocator ? "the card's memory ran out"
@@ -28,21 +28,10 @@ void judge_count(Verification& result, const Layout& layout) {
   const Plan& plan = *result.plan;
   const Measurement& measured = *result.measured;
   const MeasuredMemory& memory = measured.memory;
-  // Rounding may cost what a thousandth of the budget holds, but nothing that was asked for.
-  const Bytes excused_bytes =
-      memory.stop == Stop::budget
-          ? std::min(memory.rounding_bytes, plan.deployment.ledger.budget_bytes() / 1000)
-          : 0;
-  const Count excused =
-      ceil_div(excused_bytes, layout.conversation_bytes) * plan.deployment.parallel.dp;
-  const Count needed =
-      std::min(plan.capacity.by_memory,
-               std::max(plan.capacity.by_memory - excused, plan.query.conversations.value_or(1)));
   if (measured.conversations < plan.capacity.by_memory) {
-    (measured.conversations < needed ? result.failures : result.notes)
-        .push_back(fmt::format("The card held {} fewer than predicted: {}.",
-                               with_commas(plan.capacity.by_memory - measured.conversations),
-                               why_filling_ended(memory)));
+    result.failures.push_back(fmt::format(
+        "The card held {} fewer than predicted: {}.",
+        with_commas(plan.capacity.by_memory - measured.conversations), why_filling_ended(memory)));
   } else if (memory.stop != Stop::budget) {
     result.notes.push_back(fmt::format("The conversations fit, but an engine might not start: {}.",
                                        why_filling_ended(memory)));
@@ -120,11 +109,11 @@ void measure(Verification& result, Device& device, const VerifySettings& setting
 
 void judge_bandwidth(Verification& result, double floor_gb_s) {
   const std::string floor = with_commas(rounded(floor_gb_s));
-  if (!result.measured || !result.measured->speed) {
+  if (!result.speed()) {
     result.failures.push_back(fmt::format("There is no speed to hold against {} GB/s.", floor));
     return;
   }
-  const double gb_s = result.measured->speed->ceiling.gb_s();
+  const double gb_s = result.speed()->ceiling.gb_s();
   (gb_s >= floor_gb_s ? result.notes : result.failures)
       .push_back(fmt::format("A pure read at {} GB/s {} the {} GB/s of --min-bandwidth.",
                              with_commas(rounded(gb_s)), gb_s >= floor_gb_s ? "meets" : "is below",

@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Node, "The text report sets what was measured beside the plan")
   CHECK(result.out.starts_with(
       "Verified: 8 conversations of 40 tokens fit on GPU 0 (as predicted)\n"));
   for (const char* phrase :
-       {"Test card on node-1", "reserved at their known size", "measured: 8 conversations",
+       {"GPU 0: Test card on node-1", "reserved at their known size", "measured: 8 conversations",
         "read ceiling 576 KiB 0.001 800 100%", "GQA 4/2 x 64 120 KiB 0.000 500 62%",
         "A step for 2 conversations", "65% of the bytes are cache",
         "80% of the card's peak of 1,000 GB/s", "of float64 on 16 sampled rows"})
@@ -106,7 +106,7 @@ TEST_CASE_METHOD(Node, "Llama 3 8B fills an 80 GB card under the default engine 
   CHECK(result.status == 0);
   CHECK(result.text("hardware.name") == "h100");
   CHECK(result.number("measured.conversations") ==
-        Approx(result.number("capacity.conversations_by_memory")).epsilon(1e-4));
+        result.number("capacity.conversations_by_memory"));
   CHECK(result.number("measured.max_error") <= 5e-3);
   CHECK(cards[0].highest_position > std::uint64_t{1} << 33);  // past 2^32 elements
   CHECK(cards[0].refusals == 0);
@@ -123,8 +123,8 @@ TEST_CASE_METHOD(Node, "A list of variants gives a row each") {
   CHECK(result.text("rows.2.measured.bandwidth_gb_s") == "null");
   CHECK(result.text("rows.2.measured.timings.parts.0.method") == "plain read");
   const std::string csv = run(tiny + "--attention mha,mqa --weights 64KiB --format csv").out;
-  CHECK_THAT(csv,
-             mentions("GPU,attention,predicted,measured,") && mentions("\n0,mqa,17,17,,800,3,"));
+  CHECK_THAT(csv, mentions("GPU,attention,context,predicted,measured,") &&
+                      mentions("\n0,mqa,40,17,17,,800,3,"));
 }
 
 TEST_CASE_METHOD(Node, "One slow or busy card fails the node without hiding the others") {

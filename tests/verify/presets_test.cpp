@@ -61,11 +61,10 @@ TEST_CASE("Every preset's pages hold its layers, and the card holds the predicte
     const Bench bench{*device, arena, limits, silent, arena.take(4)};
     const MeasuredMemory memory = fill_card(bench, plan->deployment.ledger, layout).memory;
     CHECK(memory.stop == MeasuredMemory::Stop::budget);
-    CHECK(memory.conversations <= plan->capacity.by_memory);
-    CHECK(memory.conversations >= plan->capacity.by_memory - 1);
+    CHECK(memory.conversations == plan->capacity.by_memory);
     const Bytes consumed =
         memory.weights_bytes + memory.overhead_bytes + memory.cache_bytes + memory.spare_bytes;
-    CHECK(std::abs(consumed - plan->deployment.ledger.budget_bytes()) <= 4 * kMiB);
+    CHECK(ratio(consumed, plan->deployment.ledger.budget_bytes()) == Approx(1).epsilon(1e-3));
   }
   CHECK(verified >= 3);
 }

@@ -200,16 +200,15 @@ TEST_CASE_METHOD(Trial, "The count is the card's, not the plan's") {
   }
 }
 
-TEST_CASE_METHOD(Trial, "Rounding may cost a conversation, unless it was asked for") {
+TEST_CASE_METHOD(Trial, "Rounding slabs up does not cost a conversation that just fits") {
   use_plain_reads();
-  query.kv_pool_bytes = 480 * kKiB;
-  card.surcharge_bytes = 16;
-  const Verification result = run();
-  CHECK(result.holds());
-  CHECK(result.measured->conversations == 7);
-  CHECK_THAT(join(result.notes), mentions("allocator's rounding"));
+  query.kv_dtype = parse_cache_dtype("q8_0");
+  query.context = 41;
+  query.kv_pool_bytes = 8 * 41 * 3 * 272;  // 34 bytes for each 32 values
   query.conversations = 8;
-  CHECK_FALSE(run().holds());
+  const Verification result = run();
+  check_sound(result);
+  CHECK(result.measured->memory.cache_bytes > query.kv_pool_bytes);
 }
 
 TEST_CASE_METHOD(Trial, "A wrong result fails the run and withholds the speed") {
