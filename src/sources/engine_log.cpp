@@ -26,6 +26,18 @@ std::string without_colours(std::string_view text) {
   return plain += text;
 }
 
+// A log copied from a web page has no-break spaces.
+std::string with_plain_spaces(std::string text) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool no_break = text[i] == '\xc2' && text[i + 1] == '\xa0';
+    text[kept++] = no_break ? ' ' : text[i];
+    if (no_break) ++i;
+  }
+  text.resize(kept);
+  return text;
+}
+
 // The lines of the last start-up that printed figures, up to where it began to serve.
 struct LastStartup {
   std::vector<std::string_view> lines;
@@ -78,7 +90,7 @@ std::optional<std::string> find_failure(LogLines lines) {
 }  // namespace
 
 StartupLog read_startup_log(std::string_view text) {
-  const std::string plain = without_colours(text);
+  const std::string plain = with_plain_spaces(without_colours(text));
   const LastStartup last = find_last_startup(plain);
   StartupLog log = read_sglang_lines(last.lines);
   if (!log.has_figures() && log.version.empty() && !log.free_before_weights_bytes)

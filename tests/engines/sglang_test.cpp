@@ -207,7 +207,7 @@ TEST_CASE("DP attention gives each rank its own latent cache and a share of the 
     const Plan plan =
         evaluate(in_pool(served_by(engine, latent_experts_shape(), "h200", args), 9 * kGiB));
     CHECK(plan.deployment.parallel.gpus() == 8);
-    CHECK(plan.capacity.conversations == 8 * 32);             // 8,192 x 32 x 1,152 B is 288 MiB
+    CHECK(plan.capacity.conversations == 256);  // 8 ranks, at 8,192 x 32 x 1,152 B each
     CHECK(plan.deployment.ledger.weights_bytes < 12 * kGiB);  // the experts alone are 48 GiB
   }
   const Query query = served_by("sglang", latent_experts_shape(), "h200",

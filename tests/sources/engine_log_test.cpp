@@ -117,6 +117,10 @@ TEST_CASE("A failed start-up keeps its error, and an echoed command stands in fo
   CHECK(log.failure == "No available memory for the cache blocks.");
 }
 
+TEST_CASE("A log copied from a web page reads the same") {
+  CHECK(read_startup_log("GPU KV\u00a0cache size:\u00a01,024 tokens").tokens == 1024);
+}
+
 TEST_CASE("Damaged logs are read or refused") {
   CHECK_THROWS_AS(read_startup_log(""), InputError);
   CHECK_THROWS_AS(read_startup_log("GPU KV cache size: 99999999999999999999 tokens\x1b["),
