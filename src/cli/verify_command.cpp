@@ -96,7 +96,7 @@ class VerifyCommand {
     }
     std::vector<Verification> results;
     for (const std::string& variant : variants_) {
-      const std::string subject = variant.empty() ? name : name + ", " + variant;
+      const std::string subject = variant.empty() ? name : fmt::format("{}, {}", name, variant);
       settings.progress = [&](std::string_view stage, double share) {
         terminal.show(fmt::format("{}: {}", subject, stage), share);
       };

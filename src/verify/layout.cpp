@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <tuple>
 
 #include "core/cache.h"
@@ -147,10 +148,11 @@ std::vector<Region> regions_of(const Deployment& deployment, const kernels::Card
       regions.insert(regions.end(), attention->caches,
                      {attention_part(deployment, index, card), &*attention});
     } else if (attention) {
-      const auto lender = std::find_if(regions.rbegin(), regions.rend(), [&](const Region& region) {
+      auto earlier = std::views::reverse(regions);
+      const auto lender = std::ranges::find_if(earlier, [&](const Region& region) {
         return region.attention && region.attention->window == attention->window;
       });
-      if (lender != regions.rend()) ++lender->borrowers;
+      if (lender != earlier.end()) ++lender->borrowers;
     }
     for (const SideCache& side : layer.side_caches)
       regions.push_back({side_part(deployment, index, side)});

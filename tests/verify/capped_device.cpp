@@ -54,15 +54,15 @@ class CappedDevice final : public KernelDevice {
   }
 
   void set(std::byte* data, std::uint8_t value, Bytes bytes) override {
-    insist(!recording_, "only kernels may be recorded");
+    insist(recording_ == nullptr, "only kernels may be recorded");
     std::memset(data, value, bytes);
   }
   void upload(std::byte* to, std::span<const std::byte> from) override {
-    insist(!recording_, "only kernels may be recorded");
+    insist(recording_ == nullptr, "only kernels may be recorded");
     std::ranges::copy(from, to);
   }
   void download(std::span<std::byte> to, const std::byte* from) override {
-    insist(!recording_, "only kernels may be recorded");
+    insist(recording_ == nullptr, "only kernels may be recorded");
     std::memcpy(to.data(), from, to.size());
   }
 

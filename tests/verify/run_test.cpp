@@ -75,7 +75,7 @@ TEST_CASE_METHOD(Trial, "A plan is allocated, checked and timed on the attention
   CHECK(measured.memory.spare_bytes == 32 * kKiB);
   CHECK(card.peak_bytes == 576 * kKiB + measured.memory.overhead_bytes);
   CHECK(card.refusals == 0);
-  CHECK(measured.rows_checked == 2 * 3 * 4);  // two layers, three conversations, four heads
+  CHECK(measured.rows_checked == 24);  // two layers, three conversations, four heads
   CHECK(measured.max_error > 0);
   CHECK(measured.max_error <= kernels::kRowTolerance);
 
