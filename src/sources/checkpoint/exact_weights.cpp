@@ -1,0 +1,154 @@
+#include "sources/checkpoint/exact_weights.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <unordered_set>
+
+#include "core/errors.h"
+#include "core/text.h"
+#include "core/weights.h"
+#include "sources/checkpoint/safetensors.h"
+
+namespace kvplan {
+namespace {
+
+constexpr Bytes kMostIndexBytes = 128 * kMiB;
+
+using Header = std::optional<std::vector<StoredTensor>>;  // nothing for an absent file
+
+struct WeightFiles {
+  std::vector<Header> headers;
+  std::vector<std::string> indexed_tensors;
+};
+
+Header read_shard(Store& store, const std::string& name) {
+  return blaming(printable(store.where(name)), [&]() -> Header {
+    std::optional<ByteCursor> file = ByteCursor::open(store, name);
+    if (!file) return std::nullopt;
+    return read_safetensors_header(std::move(*file));
+  });
+}
+
+WeightFiles read_shards(Store& store, ShardIndex index) {
+  WeightFiles files{std::vector<Header>(index.files.size()), std::move(index.tensors)};
+  store.for_each(index.files.size(),
+                 [&](std::size_t i) { files.headers[i] = read_shard(store, index.files[i]); });
+  return files;
+}
+
+std::optional<WeightFiles> read_named_set(Store& store, const std::string& stem) {
+  if (Header header = read_shard(store, stem + ".safetensors"))
+    return WeightFiles{{std::move(header)}, {}};
+  const std::string name = stem + ".safetensors.index.json";
+  const std::optional<std::string> json = store.text(name, kMostIndexBytes);
+  if (!json) return std::nullopt;
+  return read_shards(
+      store, blaming(printable(store.where(name)), [&] { return parse_shard_index(*json); }));
+}
+
+// Shards without an index: their names say how many there should be.
+std::optional<WeightFiles> read_numbered_set(Store& store) {
+  ShardIndex index;
+  std::optional<PartName> first;
+  for (const std::string& name : store.list()) {
+    const std::optional<PartName> part = parse_part_name(name, ".safetensors");
+    if (!part || part->stem != "model") continue;
+    if (!first) first = part;
+    if (part->count == first->count) index.files.push_back(name);
+  }
+  if (!first) return std::nullopt;
+  WeightFiles files = read_shards(store, std::move(index));
+  const std::size_t expected = first->count + (first->number == 0 ? 1 : 0);
+  files.headers.resize(std::max(expected, files.headers.size()));
+  return files;
+}
+
+// Attention masks and RoPE tables, which old checkpoints store and engines recompute.
+bool is_recomputed(std::string_view name) {
+  constexpr std::array kEndings = {".attn.bias", ".attention.bias", ".masked_bias", ".inv_freq"};
+  return std::ranges::any_of(kEndings, [&](const char* ending) { return name.ends_with(ending); });
+}
+
+// Draft layers have a module of their own, or continue the numbering of the decoder's layers.
+bool is_draft(std::string_view name, const Model& model) {
+  for (const std::string_view wrapper : {"language_model.", "model.", "language_model."})
+    if (name.starts_with(wrapper)) name.remove_prefix(wrapper.size());
+  if (name.starts_with("mtp.") || name.starts_with("mtp_")) return true;
+  constexpr std::string_view kLayers = "layers.";
+  if (model.draft_layers.empty() || !name.starts_with(kLayers)) return false;
+  std::size_t layer = 0;
+  std::from_chars(name.data() + kLayers.size(), name.data() + name.size(), layer);
+  return layer >= model.layers.size();
+}
+
+bool is_output_head(std::string_view name) {
+  return name == "lm_head.weight" || name.ends_with(".lm_head.weight");
+}
+
+bool is_token_embedding(std::string_view name) {
+  constexpr std::array kEndings = {"embed_tokens.weight", "wte.weight", "embeddings.weight",
+                                   "embedding.weight", "embed_in.weight"};
+  return std::ranges::any_of(kEndings, [&](const char* ending) { return name.ends_with(ending); });
+}
+
+// What an engine keeps of the tensors, or nothing where the index promises others.
+std::optional<Bytes> loaded_bytes(const WeightFiles& files, const Model& model) {
+  std::unordered_set<std::string_view> seen(files.indexed_tensors.size());
+  std::vector<const StoredTensor*> loaded;
+  for (const Header& header : files.headers)
+    for (const StoredTensor& tensor : *header)
+      if (seen.insert(tensor.name).second && !is_recomputed(tensor.name) &&
+          !is_draft(tensor.name, model))
+        loaded.push_back(&tensor);
+
+  // Saving drops a tied head, and some indexes still name it.
+  const auto stored = [&](const std::string& name) {
+    return seen.contains(name) || (model.outer.head == 0 && is_output_head(name));
+  };
+  if (loaded.empty() || !std::ranges::all_of(files.indexed_tensors, stored)) return std::nullopt;
+
+  if (model.outer.head == 0 && std::ranges::any_of(loaded, is_token_embedding, &StoredTensor::name))
+    std::erase_if(loaded, [](const StoredTensor* tensor) { return is_output_head(tensor->name); });
+
+  Bytes total = 0;
+  Bytes float32 = 0;
+  for (const StoredTensor* tensor : loaded) {
+    total = plus(total, tensor->bytes);
+    if (tensor->float32) float32 += tensor->bytes;
+  }
+  // A float32 checkpoint is served in 16 bits; another's float32 scales and routers stay.
+  return float32 > total / 2 ? total - float32 / 2 : total;
+}
+
+void set_exact_weights(const WeightFiles& files, Model& model) {
+  const Count absent = std::ranges::count_if(files.headers, [](const Header& h) { return !h; });
+  if (absent > 0) {
+    model.notes.push_back(
+        fmt::format("The checkpoint lacks {} of its {}, so weights are estimated.", absent,
+                    counted(std::ssize(files.headers), "shard")));
+    return;
+  }
+  model.exact_weights_bytes = loaded_bytes(files, model);
+  if (!model.exact_weights_bytes) {
+    model.notes.emplace_back("The checkpoint lacks tensors, so weights are estimated.");
+    return;
+  }
+  const Bytes estimate = estimated_weights_bytes(model);
+  if (*model.exact_weights_bytes < estimate / 4 * 3)
+    model.notes.push_back(fmt::format(
+        "The checkpoint holds {} where its config implies {}; check that they belong together.",
+        format_bytes(*model.exact_weights_bytes), format_bytes(estimate)));
+}
+
+}  // namespace
+
+bool read_exact_weights(Store& store, Model& model) {
+  std::optional<WeightFiles> files = read_named_set(store, "model");
+  if (!files) files = read_named_set(store, "consolidated");
+  if (!files) files = read_numbered_set(store);
+  if (files) set_exact_weights(*files, model);
+  return files.has_value();
+}
+
+}  // namespace kvplan

@@ -1,0 +1,1 @@
+kvplan_test(checkpoint kvplan_checkpoint)
