@@ -35,6 +35,7 @@ releases:
     pool_flag: false
     cache_types: [fp8, fp8_e5m2]
     declared_cache_type: false
+    least_capability: 70
     fp8_capability: 75
     nvfp4_capability: 100
     runner_v2: none
@@ -57,7 +58,8 @@ releases:
   - {since: 0.17.0, source: wheel and logs, logit_bytes: 14.5, compile_peak: true}
   - {since: 0.18.0, source: wheel and logs, group_slack: 1.5, runtime_mib: [90, 255], nvswitch_mib: 1890}
   - since: 0.20.0
-    source: wheel
+    source: wheel, and the installation guide
+    least_capability: 75
     utilization: 0.92
     graphs_charged: runner_v1
     state_blocks_checked: true

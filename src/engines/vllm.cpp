@@ -14,6 +14,11 @@ namespace {
 std::vector<Shard> vllm_shards(const VllmSettings& settings) {
   const Model& model = *settings.model;
   std::vector<Shard> shards = shard_model(model, settings.parallel, settings.stage_layers);
+  if (settings.encoders_copied) {
+    Shard& first = shards.front();
+    const OuterParameters copies{.encoders = model.outer.encoders - first.outer.encoders};
+    first.weights_bytes = plus(first.weights_bytes, outer_bytes(copies, model.weight_format));
+  }
   if (!settings.draft_layers) return shards;
   Shard& last = shards.back();
   for (const Layer& draft : model.draft_layers) {
@@ -53,6 +58,11 @@ class VllmStart {
     result.shares_prefixes = settings_.prefix_caching;
     result.command = vllm_command(query_, settings_);
     result.notes = notes_;
+    if (const Model& model = *settings_.model; model.weights_recomputed &&
+                                               model.weight_format.name != "fp8" &&
+                                               model.weight_format.mlp_bits != 16)
+      result.notes.push_back(fmt::format(
+          "Point the command at a checkpoint whose weights are in {}.", model.weight_format.name));
     for (const auto& note :
          {concurrency_note(result.expected), vllm_evidence_note(query_, settings_)})
       if (note) result.notes.push_back(*note);
@@ -122,6 +132,11 @@ class VllmStart {
   }
 
   std::optional<std::string> flag_refusal() const {
+    const Count least = query_.engine->count("least_capability");
+    if (query_.gpu.compute_capability.value_or(100) < least)
+      return fmt::format(
+          "this release needs compute capability {:.1f}; use an older one, or --engine llama.cpp",
+          ratio(least, 10));
     if (settings_.refusal) return settings_.refusal;
     const Tokens length = settings_.max_length;
     if (settings_.model_limit && length > *settings_.model_limit)

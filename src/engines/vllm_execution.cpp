@@ -51,7 +51,7 @@ void read_vllm_execution(const Query& query, VllmFlags& flags, VllmSettings& set
 
   const Flags::Names config{"--compilation-config", "-cc"};
   flags.allow_fields(config, {"cudagraph_mode", "max_cudagraph_capture_size", "mode", "level",
-                              "custom_ops", "pass_config", "cache_dir"});
+                              "cudagraph_capture_sizes", "custom_ops", "pass_config", "cache_dir"});
   const std::string mode =
       lower_case(flags.keep_field(config, "cudagraph_mode").value_or("full_and_piecewise"));
   std::string level = flags.keep_text({"--optimization-level", "-O"}).value_or("2");
@@ -65,6 +65,14 @@ void read_vllm_execution(const Query& query, VllmFlags& flags, VllmSettings& set
   if (const auto size = flags.keep_field(config, "max_cudagraph_capture_size"))
     settings.largest_graph =
         blaming("max_cudagraph_capture_size", [&] { return parse_count(*size); });
+
+  if (const auto sizes = flags.keep_field(config, "cudagraph_capture_sizes"))
+    settings.graph_sizes = std::ranges::count(*sizes, ',') + 1;
+  if (const auto sizes = flags.list({"--cudagraph-capture-sizes"})) {
+    settings.graph_sizes = std::ssize(*sizes);
+    settings.kept_flags.emplace_back("--cudagraph-capture-sizes");
+    settings.kept_flags.insert(settings.kept_flags.end(), sizes->begin(), sizes->end());
+  }
 
   auto backend = flags.keep_text({"--attention-backend"});
   if (!backend) backend = flags.keep_environment("VLLM_ATTENTION_BACKEND");

@@ -49,6 +49,7 @@ void load_weights(const Query& query, VllmFlags& flags, const std::string& activ
   settings.encoders_profiled =
       !flags.keep_toggle("--skip-mm-profiling", "--no-skip-mm-profiling").value_or(false) &&
       !drop_encoders;
+  settings.encoders_copied = flags.keep_text({"--mm-encoder-tp-mode"}) == "data";
   settings.model = query.model;
   if (model.weights_given) return;
   if (!model.weights_recomputed)

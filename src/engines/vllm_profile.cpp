@@ -55,9 +55,11 @@ class VllmProfiler {
     const Tokens largest =
         std::min(settings_.batch_tokens,
                  settings_.largest_graph.value_or(std::min(times(2, decode_tokens()), usual)));
-    const Count piecewise = settings_.piecewise_graphs ? capture_sizes(largest) : 0;
-    const Count full =
-        settings_.full_graphs ? capture_sizes(std::min(largest, decode_tokens())) : 0;
+    const auto captured = [&](Tokens up_to) {
+      return settings_.graph_sizes.value_or(capture_sizes(up_to));
+    };
+    const Count piecewise = settings_.piecewise_graphs ? captured(largest) : 0;
+    const Count full = settings_.full_graphs ? captured(std::min(largest, decode_tokens())) : 0;
     return graph_memory(shard_, piecewise + full);
   }
 

@@ -119,6 +119,9 @@ std::optional<Bytes> state_element_flag(VllmFlags& flags, std::string_view name)
 void read_vllm_paging(const Query& query, VllmFlags& flags, VllmSettings& settings) {
   const EngineRules& rules = *query.engine;
   settings.block_tokens = flags.keep_count({"--block-size"});
+  if (!query.gpu.amd && settings.block_tokens.value_or(16) % 16 != 0)
+    reject("--block-size {}: vLLM's attention kernels need a multiple of 16",
+           *settings.block_tokens);
   settings.prefix_caching =
       flags.toggle({"--enable-prefix-caching"}, {"--no-enable-prefix-caching"})
           .value_or(!has_recurrent_state(*query.model) || rules.flag("state_prefix_default"));
@@ -152,6 +155,9 @@ void refuse_unmodelled_modes(const Query& query, VllmFlags& flags) {
     reject("VLLM_USE_V1=0 selects the old engine, which kvplan does not model; remove it");
   if (flags.environment("VLLM_MLA_DISABLE").value_or("0") != "0")
     reject("VLLM_MLA_DISABLE changes the cache; remove it, and try --attention mha as a what-if");
+  if (const auto task = flags.text({"--runner", "--task"});
+      task && task != "generate" && task != "auto")
+    reject("--runner {}: kvplan plans only for text generation", in_quotes(*task));
   if (flags.number({"--cpu-offload-gb"}).value_or(0) != 0)
     reject("kvplan does not model --cpu-offload-gb; remove it, and give what stays with --weights");
 }

@@ -52,7 +52,9 @@ struct VllmSettings {
   bool piecewise_graphs = true;
   bool graphs_charged = true;
   std::optional<Tokens> largest_graph;
+  std::optional<Count> graph_sizes;  // how many, where they are listed
   bool encoders_profiled = true;
+  bool encoders_copied = false;  // whole on every rank
   bool flashinfer = false;
 
   std::optional<std::string> refusal;  // of the flags themselves

@@ -1,0 +1,216 @@
+// vLLM's budget, refusals and flags. Pools are those of public start-up logs; docs/accuracy.md
+// names the sources.
+
+#include "core/text.h"
+#include "support/catch.h"
+#include "vllm_shapes.h"
+
+namespace kvplan::vllm_test {
+namespace {
+
+Model qwen_dense(Count layers, Count hidden, const Attention& attention, Count width,
+                 Count vocabulary, Tokens limit) {
+  return {.name = "qwen",
+          .family = "qwen2",
+          .hidden_size = hidden,
+          .vocabulary = vocabulary,
+          .max_context = limit,
+          .layers = std::vector(layers, dense_layer(attention, hidden, width)),
+          .outer = {.embedding = vocabulary * hidden, .head = vocabulary * hidden}};
+}
+
+Plan llama(const std::string& version, const std::string& args, const std::string& gpu = "h100") {
+  return evaluate(query(llama_shape(), version, args, gpu));
+}
+
+std::string command(const Plan& plan) { return shell_line(plan.deployment.command); }
+
+}  // namespace
+
+TEST_CASE("vLLM's pool is estimated within 3% of the log, and inside the range") {
+  const Model qwen7 = qwen_dense(28, 3584, {28, 4, 128, 128}, 18'944, 152'064, 32'768);
+  const Model qwen14 = qwen_dense(40, 5120, {40, 8, 128, 128}, 17'408, 151'936, 40'960);
+  const std::string full = "--gpu-memory-utilization 0.95 ";
+  struct Row {
+    Query query;
+    double pool_gib;
+  };
+  const std::vector<Row> rows{
+      {query(llama_shape(), "0.19.0", full), 58.11},
+      {query(llama_shape(), "0.19.0", full + "-tp 2"), 63.76},
+      {query(llama_shape(), "0.19.0", full + "-q fp8"), 64.61},
+      {query(llama_shape(), "0.12.0", full + "--max-num-seqs 64", "rtx-3090"), 6.95},
+      {query(llama_shape(), "0.24.0", "--gpu-memory-utilization 0.85", "a100-40gb"), 17.44},
+      {query(llama_shape(), "0.24.0",
+             "--gpu-memory-utilization 0.85 --enforce-eager --max-num-batched-tokens 8192",
+             "a100-40gb"),
+       17.6},
+      {query(llama_shape(), "0.31.0", "--max-model-len 131072", "a100-80gb-pcie"), 56.21},
+      {query(qwen14, "0.16.0", full), 41.94},
+      {query(qwen14, "0.17.0", full), 45.34},
+      {query(qwen7, "0.19.0", full + "-tp 4"), 67.34},
+      {query(qwen7, "0.34.0", "--gpu-memory-utilization 0.9 -q fp8", "l4"), 9.73},
+  };
+  for (const Row& row : rows) {
+    INFO(row.query.engine->version + " " + join(row.query.engine_args, " "));
+    const Ledger ledger = evaluate(row.query).deployment.ledger;
+    CHECK(ratio(ledger.pool_bytes, kGiB) == Approx(row.pool_gib).epsilon(0.03));
+    CHECK(ratio(ledger.pool_low_bytes, kGiB) <= row.pool_gib);
+    CHECK(ratio(ledger.pool_high_bytes, kGiB) >= row.pool_gib);
+  }
+  // With no fraction, after a restart that found the compiled model cached.
+  const Ledger restart = evaluate(query(qwen7, "0.34.0", "", "l4")).deployment.ledger;
+  CHECK(ratio(restart.pool_bytes, kGiB) <= 5.14);
+  CHECK(ratio(restart.pool_high_bytes, kGiB) >= 5.14);
+}
+
+TEST_CASE("vLLM's defaults follow the release and the card") {
+  CHECK_THAT(command(llama("0.19.0", "")),
+             mentions("0.9 --max-num-seqs 1024 --max-num-batched-tokens 8192"));
+  CHECK_THAT(command(llama("0.20.0", "", "a100-80gb")),
+             mentions("0.92 --max-num-seqs 256 --max-num-batched-tokens 2048"));
+  CHECK_THAT(command(llama("0.28.0", "", "b200")), mentions("--max-num-batched-tokens 16384"));
+  CHECK_THAT(command(llama("0.34.0", "")),
+             mentions("--max-model-len 8192 --gpu-memory-utilization 1 "));
+  CHECK_THAT(command(llama("0.34.0", "--no-enable-extensible-kv-cache")), mentions("0.92"));
+  CHECK_THAT(command(llama("0.20.0", "--performance-mode throughput")),
+             mentions("2048 --max-num-batched-tokens 16384"));
+  CHECK(llama("0.36.0", "--max-model-len 256").capacity.limited_by == "--max-num-seqs 1024");
+}
+
+TEST_CASE("vLLM's pipeline stages all take the tightest one's blocks") {
+  const Plan plan = llama("0.19.0", "--gpu-memory-utilization 0.95 -pp 4");
+  CHECK(plan.deployment.shard.last_stage);
+  CHECK(concurrency(plan) == Approx(275.54).epsilon(0.01));
+}
+
+TEST_CASE("vLLM's replicas share one copy of the experts") {
+  Model model = llama_shape();
+  for (Layer& layer : model.layers) {
+    layer.mlp = {0, 8, 2, 4096};
+    layer.parameters.mlp = 0;
+    layer.parameters.experts = Count{8} * 3 * 4096 * 4096;
+  }
+  const auto weights = [&](const char* args) {
+    return evaluate(query(model, "0.36.0", args)).deployment.shard.weights_bytes;
+  };
+  CHECK(weights("") - weights("-dp 4 -ep") == 18 * kGiB);
+  CHECK_THAT(join(evaluate(query(model, "0.36.0", "-dp 4")).deployment.notes),
+             mentions("range is wide"));
+}
+
+TEST_CASE("vLLM refuses to start, naming what to change") {
+  struct Row {
+    const char* version;
+    const char* args;
+    const char* gpu;
+    const char* reason;
+  };
+  const std::vector<Row> rows{
+      {"0.19.0", "--max-model-len 131072", "rtx-4090", "needs 16.0 GiB"},
+      {"0.19.0", "--max-model-len 200k", "h100", "model's limit of 131,072"},
+      {"0.19.0", "", "t4", "over the budget"},
+      {"0.19.0", "--dtype bfloat16 -tp 2", "t4", "--dtype float16"},
+      {"0.24.0", "--kv-cache-dtype fp8 -tp 2", "t4", "compute capability 8.0"},
+      {"0.24.0", "--kv-cache-dtype nvfp4", "h100", "compute capability 10.0"},
+      {"0.20.0", "", "v100-32gb", "compute capability 7.5"},
+      {"0.33.0", "--gpu-memory-utilization 1", "h100", "CUDA context"},
+      {"0.36.0", "--kv-cache-memory-bytes 70G", "h100", "lower --kv-cache-memory-bytes"},
+      {"0.36.0", "--max-num-seqs 512 --max-num-batched-tokens 256", "h100",
+       "at least --max-num-seqs"},
+      {"0.36.0", "--no-enable-chunked-prefill --max-num-batched-tokens 4096", "h100",
+       "at least --max-model-len"},
+      {"0.36.0", "--enable-expert-parallel", "h100", "no experts"},
+  };
+  for (const Row& row : rows) {
+    const Plan plan = llama(row.version, row.args, row.gpu);
+    CHECK_THAT(refusal(plan), mentions(row.reason));
+    CHECK_FALSE(plan.fits);
+  }
+  CHECK(llama("0.19.0", "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1 vllm serve m --max-model-len 200k").fits);
+}
+
+TEST_CASE("from 0.29 vLLM leaves the null block out of its one-request check") {
+  const char* args = "--num-gpu-blocks-override 512";
+  CHECK(refusal(llama("0.28.0", args)).empty());
+  CHECK_THAT(refusal(llama("0.29.0", args)), mentions("lower --max-model-len to 8176"));
+  CHECK(llama("0.29.0", "--num-gpu-blocks-override 512 --max-model-len -1").deployment.context ==
+        8176);
+}
+
+TEST_CASE("a hybrid needs a state block for every sequence, unless kvplan picks the flags") {
+  const Model model = delta_hybrid(32, 4, 4);
+  // 10 GiB holds 568 blocks of 8 pages of 576 tokens.
+  CHECK_THAT(refusal(in_pool(query(model, "0.36.0", "--max-model-len 8192"), 10)),
+             mentions("--max-num-seqs 1024 is over the 568 state blocks"));
+  CHECK(in_pool(query(model, "0.36.0", "--enforce-eager"), 10).fits);
+  CHECK(in_pool(query(model, "0.19.0", "--max-model-len 8192"), 10).fits);
+  const Plan chosen = in_pool(query(model, "0.36.0"), 10);
+  CHECK(chosen.fits);
+  CHECK_THAT(command(chosen), mentions("--max-num-seqs 568"));
+}
+
+TEST_CASE("a pasted vLLM command is read by vLLM's rules") {
+  const Plan plan = llama(
+      "0.36.0",
+      "docker run --gpus all -p 8000:8000 vllm/vllm-openai:latest --model org/m --port 8000 "
+      "--api-key secret --max_model_len=32k --tool-call-parser hermes --trust-remote-code -O3");
+  CHECK(plan.deployment.context == 32'000);
+  CHECK_THAT(command(plan), !mentions("secret"));
+  CHECK(llama("0.36.0", "--max-model-len 32K").deployment.context == 32'768);
+  CHECK(llama("0.36.0", "--kv-cache-memory-bytes 1.5g").deployment.ledger.pool_bytes ==
+        1'500'000'000);
+  CHECK(llama("0.36.0", "--dtype float32").bytes_per_token == 256 * kKiB);
+}
+
+TEST_CASE("a vLLM flag that is not modelled, or is malformed, is refused by name") {
+  for (const char* args :
+       {"--enable-lora", "--cpu-offload-gb 4", "--hf-overrides {}", "--kv-transfer-config {}",
+        "--config a.yaml", "--kv-cache-dtype turboquant_k8v4", "--max-model-length 5",
+        "--max-model-len 8x", "--max-model-len 0", "--gpu-memory-utilization 90", "--block-size 7",
+        "--dtype int8", "--runner pooling", "--compilation-config nonsense",
+        R"(--compilation-config '{"compile_sizes": [1]}')",
+        R"(--speculative-config '{"method": "eagle3", "model": "org/draft"}')"})
+    CHECK_THROWS_WITH(llama("0.36.0", args), mentions(split(args, ' ').front()));
+  Query both = query(llama_shape(), "0.36.0", "-tp 2");
+  both.tp = 4;
+  CHECK_THROWS_WITH(evaluate(both), mentions("--tp contradicts --tensor-parallel-size"));
+  Query what_if = query(llama_shape(), "0.36.0");
+  what_if.kv_dtype = parse_cache_dtype("q8_0");
+  CHECK_THROWS_WITH(evaluate(what_if), mentions("no q8_0 cache"));
+}
+
+TEST_CASE("vLLM's launch command, pasted back, gives the same plan") {
+  const std::vector<std::string> extras{
+      "",
+      "--enforce-eager",
+      "-q fp8 --max-num-seqs 64",
+      "--block-size 32 --no-async-scheduling",
+      R"(-cc '{"cudagraph_mode": "PIECEWISE"}' --no-enable-prefix-caching)",
+      "--spec-method ngram --spec-tokens 2 --cudagraph-capture-sizes 1 2 4",
+      "VLLM_MEMORY_PROFILER_ESTIMATE_CUDAGRAPHS=0 vllm serve m --kv-cache-memory 9G"};
+  std::mt19937 random(5);
+  for (int trial = 0; trial < 150; ++trial) {
+    Query asked = query(random_model(random), trial % 2 == 0 ? "0.29.0" : "0.36.0",
+                        extras[random() % extras.size()], trial % 3 == 0 ? "l40s" : "h100");
+    asked.context = pick(random, {3, 2000, 30'000});
+    asked.tp = pick(random, {1, 2});
+    asked.pp = pick(random, {1, 3});
+    asked.dp = pick(random, {1, 2});
+    if (trial % 4 == 0) asked.kv_dtype = parse_cache_dtype(trial % 8 == 0 ? "fp8" : "int8");
+    const Plan plan = evaluate(asked);
+    const Plan again = evaluate({.model = asked.model,
+                                 .gpu = asked.gpu,
+                                 .engine = asked.engine,
+                                 .engine_args = split_shell_words(command(plan))});
+    INFO(command(plan));
+    CHECK(command(again) == command(plan));
+    CHECK(again.deployment.ledger.pool_bytes == plan.deployment.ledger.pool_bytes);
+    CHECK(again.capacity.low == plan.capacity.low);
+    CHECK(refusal(again) == refusal(plan));
+    CHECK(plan.capacity.low <= plan.capacity.conversations);
+    CHECK(plan.capacity.conversations <= plan.capacity.high);
+  }
+}
+
+}  // namespace kvplan::vllm_test
