@@ -28,6 +28,8 @@
   MlpBias: true
   Gated: false
   NormVectors: 2
+  Refusal: if(auto_map and (num_key_value_heads ?? KvHeads) != KvHeads, 'its own code may use
+    num_key_value_heads, which its type does not; try --as llama')
 
 .qk_norm:
   AttentionExtras: 2 * HeadDim
@@ -65,6 +67,7 @@
 
 # DeepSeek's sparse attention. vLLM keeps each key in FP8 with a 4-byte scale.
 .indexer:
+  Slides: false
   Indexes: true
   IndexerWidth: if(Indexes, count(index_head_dim))
   IndexerBytes: index_head_dim + 4
@@ -72,6 +75,7 @@
   SelectedTokens: index_topk
 
 .mamba:
+  Slides: false
   StateKind: ('mamba')
   Recurs: not IsAttention
   Inner: count(mamba_expand) * Hidden
@@ -85,6 +89,7 @@
   StateExtras: Inner * (StateSize + 3)
 
 .mamba2:
+  Slides: false
   StateKind: ('mamba2')
   StateDtype: mamba_ssm_cache_dtype ?? mamba_ssm_dtype
   Recurs: not IsAttention
@@ -102,6 +107,7 @@
   ignores: mamba_d_head
 
 .gated_delta:
+  Slides: false
   StateKind: ('gated_delta')
   StateDtype: mamba_ssm_dtype
   Recurs: not IsAttention
@@ -118,6 +124,7 @@
   StateExtras: 2 * StateHeads * (Hidden + 1) + ValueSize
 
 .kimi_delta:
+  Slides: false
   StateKind: ('kimi_delta')
   StateDtype: ('float32')
   Recurs: not IsAttention
@@ -132,6 +139,16 @@
     * Hidden, LowRank)
   StateOutputWeights: Inner * Hidden
   StateExtras: StateHeads * (Hidden + 1) + Inner + StateSize
+
+# Lightning attention keeps one square matrix for each head.
+.lightning:
+  Slides: false
+  StateKind: ('linear')
+  Recurs: not IsAttention
+  StateSize: count(HeadDim)
+  StateElements: Heads * StateSize * StateSize
+  StateInputWeights: 4 * Heads * StateSize * Hidden
+  StateOutputWeights: Heads * StateSize * Hidden
 
 # A type that no entry names, once its keys have been found to be only these.
 .unknown:

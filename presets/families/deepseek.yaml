@@ -87,6 +87,8 @@ deepseek_v41_text:
   Recurs: Compresses and Ratio >= 2
   StateElements: 16 * head_dim
   Tables: if(engram_layer_ids, len(engram_layer_ids) * engram_num_embeddings[0] * engram_head_dim)
+  Note: if(engram_layer_ids, 'The weights count the n-gram tables at 16 bits; checkpoints hold them
+    in fewer, and vLLM keeps them in host memory.')
 
 deepseek_ocr2_text:
   like: [.decoder, .moe]

@@ -207,6 +207,7 @@ minimax_m3_vl_text:
     num_experts_per_tok: 4, intermediate_size: 3072, shared_intermediate_size: 3072,
     index_head_dim: 128, index_n_heads: 4, index_topk_blocks: 16, index_block_size: 128,
     max_position_embeddings: 524288}
+  Slides: false
   SparseByDefault: moe_layer_freq[i] ?? true
   DenseWidth: dense_intermediate_size
   ExpertWidth: intermediate_size

@@ -1,18 +1,18 @@
 # Google's Gemma.
 
-.gemma:
-  like: .decoder
+.gemma3:
+  like: [.decoder, .qk_norm]
   Refusal: if(use_bidirectional_attention in [true, 'all'], 'its attention is bidirectional, so it
     is an encoder and keeps no cache')
 
 gemma:
-  like: .gemma
+  like: .decoder
   defaults: {num_hidden_layers: 28, hidden_size: 3072, vocab_size: 256000,
     tie_word_embeddings: true, num_attention_heads: 16, num_key_value_heads: 16, head_dim: 256,
     intermediate_size: 24576, max_position_embeddings: 8192}
 
 gemma2:
-  like: .gemma
+  like: .decoder
   defaults: {num_hidden_layers: 26, hidden_size: 2304, vocab_size: 256000,
     tie_word_embeddings: true, num_attention_heads: 8, num_key_value_heads: 4, head_dim: 256,
     sliding_window: 4096, intermediate_size: 9216, max_position_embeddings: 8192}
@@ -25,7 +25,7 @@ vaultgemma:
   Norms: 2
 
 gemma3_text:
-  like: [.gemma, .qk_norm]
+  like: .gemma3
   defaults: {num_hidden_layers: 26, hidden_size: 2304, vocab_size: 262208,
     tie_word_embeddings: true, num_attention_heads: 8, num_key_value_heads: 4, head_dim: 256,
     sliding_window: 4096, intermediate_size: 9216, max_position_embeddings: 131072}
@@ -35,7 +35,7 @@ gemma3_text:
 
 # The last layers read earlier ones' caches, and each layer has an embedding table of its own.
 .gemma_edge:
-  like: [.gemma, .qk_norm]
+  like: .gemma3
   Shares: i >= Layers - (num_kv_shared_layers ?? 0)
   Caches: if(Shares, 0, 1)
   LayerInputs: hidden_size_per_layer_input or 0

@@ -63,6 +63,7 @@ mllama_text_model:
   defaults: {num_hidden_layers: 40, hidden_size: 4096, vocab_size: 128256, num_attention_heads: 32,
     num_key_value_heads: 8, intermediate_size: 14336, max_position_embeddings: 131072,
     cross_attention_layers: [3, 8, 13, 18, 23, 28, 33, 38]}
+  Type: null
   Attends: not i in cross_attention_layers
   MixerWeights: if(not IsAttention, 2 * Hidden * (Heads + KvHeads) * HeadDim)
   Tables: 8 * Hidden
@@ -151,6 +152,7 @@ stablelm:
   like: .decoder
   defaults: {num_hidden_layers: 32, hidden_size: 2560, vocab_size: 50304, num_attention_heads: 32,
     num_key_value_heads: 32, intermediate_size: 6912, max_position_embeddings: 4096}
+  HeadDim: Hidden / Heads
   QkvBias: use_qkv_bias
   NormVectors: 2
   Norms: if(use_parallel_residual, 1, 2)

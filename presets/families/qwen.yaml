@@ -12,7 +12,6 @@
 .qwen_hybrid:
   like: [.decoder, .qk_norm, .gated_delta]
   Attends: not is_local(full_attention_interval ?? 4)
-  Slides: false
   QueryWeights: 2 * Heads * HeadDim * Hidden
   DraftLayers: mtp_num_hidden_layers ?? num_nextn_predict_layers
 

@@ -8,7 +8,6 @@ jamba:
     mamba_dt_rank: auto, mamba_d_conv: 4, attn_layer_period: 8, attn_layer_offset: 4,
     max_position_embeddings: 262144}
   Attends: i % attn_layer_period == attn_layer_offset
-  Slides: false
   Sparse: Experts >= 2 and i % expert_layer_period == expert_layer_offset
   ignores: layers_block_type
 
@@ -75,8 +74,9 @@ nemotron_h:
 .zamba:
   like: .decoder
   Type: (layers_block_type ?? layer_types)[i]
-  HeadDim: attention_head_dim ?? 2 * Hidden / Heads
+  HeadDim: head_dim ?? attention_head_dim ?? 2 * Hidden / Heads
   Recurs: true
+  Slides: false
   HasMlp: false
   Norms: 1
   QueryWeights: 0
@@ -123,6 +123,7 @@ olmo_hybrid:
   like: [.decoder, .qk_norm]
   Tied: tie_embedding ?? tie_word_embeddings
   Attends: full_attn_idxs == null or i in full_attn_idxs
+  Slides: false
   StateKind: ('convolution')
   Recurs: not IsAttention
   ConvChannels: Hidden
@@ -148,18 +149,12 @@ lfm2_moe:
     max_position_embeddings: 128000}
   Sparse: i >= num_dense_layers
 
-# Lightning attention keeps one square matrix for each head.
 minimax:
-  like: [.decoder, .all_experts]
+  like: [.decoder, .all_experts, .lightning]
   defaults: {num_hidden_layers: 32, hidden_size: 4096, vocab_size: 32000, num_attention_heads: 32,
     num_key_value_heads: 8, intermediate_size: 14336, num_experts: 8, num_experts_per_tok: 2,
     max_position_embeddings: 131072}
   Attends: attn_type_list[i] ?? i % 2 == 0
-  StateKind: ('linear')
-  Recurs: not IsAttention
-  StateElements: Heads * HeadDim * HeadDim
-  StateInputWeights: 4 * Heads * HeadDim * Hidden
-  StateOutputWeights: Heads * HeadDim * Hidden
 
 .attention_free:
   Layers: num_hidden_layers

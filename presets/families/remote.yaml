@@ -1,4 +1,4 @@
-# Types that ship their own code. Their classes' defaults are not recorded, so each key is needed.
+# Types that ship their own code. Few of their defaults are recorded, so most keys are needed.
 
 baichuan:
   like: .decoder
@@ -39,6 +39,7 @@ mimo:
 
 mimo_v2:
   like: mimo_v2_flash
+  towers: {vision_config: .unknown_tower}
 
 minimax_m3:
   like: minimax_m3_vl_text
@@ -54,9 +55,29 @@ deepseek:
 
 qwen:
   like: [.decoder, .qkv_bias]
+  Layers: num_hidden_layers ?? n_layer
+  Hidden: hidden_size ?? n_embd
+  Heads: num_attention_heads ?? n_head
   KvHeads: Heads
   HeadDim: kv_channels ?? Hidden / Heads
-  DenseWidth: intermediate_size // 2
+  DenseWidth: (intermediate_size ?? ffn_hidden_size) // 2
+
+bailing_moe:
+  like: [.decoder, .moe]
+  AttentionExtras: if(use_qk_norm, 2 * HeadDim)
+
+# Latent attention closes each group of layers, and lightning attention fills the rest.
+bailing_hybrid:
+  like: [.decoder, .moe, .mla, .lightning]
+  Attends: not is_local(layer_group_size)
+  StateSize: count(head_dim)
+  Refusal: if(not 'BailingMoeV2_5ForCausalLM' in architectures, 'of the bailing_hybrid models,
+    kvplan knows only BailingMoeV2_5ForCausalLM')
+
+phi-msft:
+  like: .gpt
+  KvHeads: n_head_kv ?? Heads
+  Norms: 1
 
 chatglm:
   like: .decoder

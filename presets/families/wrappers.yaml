@@ -24,6 +24,7 @@ llava:
   like: .llava
   text: llama
   towers: {vision_config: clip_vision_model}
+  Encoders: if(mm_vision_tower and not vision_config, 324000000)
 
 llava_next:
   like: llava
@@ -96,6 +97,7 @@ gemma4:
 gemma4_unified:
   like: .wrapper
   text: gemma4_unified_text
+  Encoders: if(vision_config, TextHidden * (TextHidden + 9800))
 
 gemma4_assistant:
   like: .wrapper
@@ -114,6 +116,7 @@ llama4:
   like: .wrapper
   text: llama4_text
   towers: {vision_config: llama4_vision_model}
+  Tied: TextTied
 
 mllama:
   like: .wrapper
@@ -192,13 +195,16 @@ qwen3_asr:
   text: qwen3
   towers: {audio_config: .unknown_tower}
 
+qwen3_asr_thinker:
+  like: qwen3_asr
+
 fun_asr_nano:
   like: qwen3_asr
 
 vibevoice_asr:
   like: .wrapper
   text: qwen2
-  Note: ('The weights leave out its two audio tokenizers.')
+  Encoders: 720000000
 
 glmasr:
   like: .wrapper
@@ -215,6 +221,7 @@ voxtral:
 voxtral_realtime:
   like: voxtral
   text: voxtral_realtime_text
+  Encoders: 370000000
   Note: ('Its streaming audio encoder keeps a cache too, which is not counted.')
 
 granite_speech:
@@ -334,9 +341,10 @@ exaone4_5:
   towers: {vision_config: exaone4_5_vision}
 
 cosmos3_edge:
-  like: .llava
+  like: .wrapper
   text: cosmos3_edge_text
   towers: {vision_config: .unknown_tower}
+  Tied: false
   Projector: 11520 * (4 * VisionWidth + TextHidden)
 
 cosmos3_omni:
@@ -406,9 +414,9 @@ video_llama_3:
   towers: {vision_config: .unknown_tower}
 
 fast_vlm:
-  like: .llava
+  like: .wrapper
   text: qwen2
-  towers: {vision_config: .unknown_tower}
+  Encoders: 123000000 + TextHidden * (3072 + TextHidden)
 
 perception_lm:
   like: .llava
@@ -471,6 +479,22 @@ idefics:
   KvHeads: Heads
   MixerWeights: if(i % cross_layer_interval == 0, Hidden * (2 * Hidden + 3 * DenseWidth + 2 *
     (vision_config.embed_dim ?? 768)))
+
+evolla:
+  like: .decoder
+  defaults: {num_hidden_layers: 32, hidden_size: 4096, vocab_size: 128256, num_attention_heads: 32,
+    num_key_value_heads: 8, intermediate_size: 14336, aligner_num_add_layers: 8,
+    max_position_embeddings: 8192}
+  Encoders: 650000000 + 13 * aligner_num_add_layers * Hidden * Hidden
+
+kyutai_speech_to_text:
+  like: .decoder
+  defaults: {num_hidden_layers: 48, hidden_size: 2048, vocab_size: 4001, num_attention_heads: 32,
+    sliding_window: 375, ffn_dim: 11264, num_codebooks: 32, codebook_vocab_size: 2049,
+    max_position_embeddings: 750}
+  DenseWidth: ffn_dim / 2
+  Tables: num_codebooks * codebook_vocab_size * Hidden
+  Encoders: 80000000
 
 phi4_multimodal:
   like: .decoder

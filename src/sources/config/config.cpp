@@ -73,7 +73,6 @@ void read_outer_parameters(Reading& rules, const Identity& identity, Model& mode
   model.outer.encoders = encoder_parameters(rules, model);
   for (auto part = identity.parts.rbegin() + 1; part != identity.parts.rend(); ++part) {
     Reading wrapper(*part->config, part->family);
-    heed_remarks(wrapper, model);
     wrapper.bind("TextTied", ConfigValue::of_flag(tied));
     tied = wrapper.flag("Tied");
     model.outer.encoders = plus(model.outer.encoders, encoder_parameters(wrapper, model));
@@ -130,7 +129,10 @@ Model model_from_config(const ConfigFiles& files, const std::optional<std::strin
   model.family =
       outer_family.starts_with('.') ? printable(config["model_type"].text) : outer_family;
   model.notes = identity.notes;
-  heed_remarks(rules, model);
+  for (const ConfigPart& part : identity.parts) {
+    Reading level(*part.config, part.family);
+    heed_remarks(level, model);
+  }
   model.hidden_size = rules.dimension("Hidden");
   model.vocabulary = rules.dimension("Vocabulary");
   const std::vector<Matrix> matrices = read_layers(rules, model);

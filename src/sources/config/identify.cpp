@@ -11,6 +11,8 @@
 namespace kvplan {
 namespace {
 
+constexpr std::string_view kUnknownWrapper = ".unknown_wrapper";
+
 // clang-format off
 constexpr std::array<std::string_view, 30> kEncoderTypes{
     "albert", "bert", "bert-generation", "big_bird", "camembert", "clip", "clip_vision_model", "data2vec-text", "deberta",
@@ -110,29 +112,47 @@ Family chosen_model_type(const std::string& typed) {
          in_quotes(typed), did_you_mean(typed, names));
 }
 
-// `usual` is the family of a wrapper's language model where the file names no other.
-Family family_of(const ConfigValue& config, const std::string& usual, Identity& identity) {
-  const std::string& type = config["model_type"].text;
-  std::optional<Family> family = find_model_type(type);
-  const bool repeats_wrapper =
-      !identity.parts.empty() && type == (*identity.parts.back().config)["model_type"].text;
-  if (family && (usual.empty() || family->is_decoder())) return *family;
-  if (!usual.empty() && (type.empty() || family || repeats_wrapper))
-    return find_family(usual).value();
+Family family_by_name(std::string_view name) { return find_family(name).value(); }
 
+// The family of one level of the file, within the wrappers found so far.
+Family family_of(const ConfigValue& config, Identity& identity) {
+  const std::string type = lower_case(config["model_type"].text);
   const bool wraps = language_model_in(config) != nullptr;
-  family = find_family(wraps ? ".unknown_wrapper" : ".unknown");
-  if (!identity.parts.empty() && identity.parts.back().family.name == ".unknown_wrapper")
-    refuse_to_guess(
-        fmt::format("the model type {} is unknown, and so is that of its language model",
-                    in_quotes((*identity.parts.back().config)["model_type"].text)),
-        unread_cache_keys(config, *family));
-  if (!wraps) require_plain_decoder(config, *family);
+  const ConfigPart* wrapper = identity.parts.empty() ? nullptr : &identity.parts.back();
+  const bool known_wrapper = wrapper && wrapper->family.name != kUnknownWrapper;
+  if (wrapper && wrapper->config == &config) return family_by_name(wrapper->family.text);
+
+  if (std::optional<Family> family = find_model_type(type)) {
+    if (family->is_decoder())
+      return wraps && !config.find("hidden_size") ? family_by_name(kUnknownWrapper) : *family;
+    return known_wrapper && !wraps ? family_by_name(wrapper->family.text) : *family;
+  }
+  if (known_wrapper && (type.empty() || type.starts_with(wrapper->family.name)))
+    return family_by_name(wrapper->family.text);
+
+  Family family = family_by_name(wraps ? kUnknownWrapper : ".unknown");
+  if (wrapper && !known_wrapper)
+    refuse_to_guess(fmt::format("the model type {} is unknown, and so is its language model's, {}",
+                                in_quotes((*wrapper->config)["model_type"].text), in_quotes(type)),
+                    unread_cache_keys(config, family));
+  if (!wraps) require_plain_decoder(config, family);
   identity.notes.push_back(fmt::format(
       "The model type {} is unknown; it is read as {}, since no key says otherwise.",
       in_quotes(type),
       wraps ? "a wrapper that leaves its language model alone" : "a plain transformer"));
-  return *family;
+  return family;
+}
+
+void account_for_keys(const ConfigPart& part, bool chosen, Identity& identity) {
+  std::vector<std::string> unread = unread_cache_keys(*part.config, part.family);
+  if (const ConfigValue* inner = language_model_in(*part.config); inner && part.family.is_wrapper())
+    std::erase_if(unread, [&](const std::string& key) { return inner->find(key) != nullptr; });
+  if (unread.empty()) return;
+  const std::string cause =
+      fmt::format("{} can change a cache, but {} has no such setting", quoted_keys(unread),
+                  part.family.name.starts_with('.') ? "a wrapper" : part.family.name);
+  if (!chosen) refuse_to_guess(cause, unread);
+  identity.notes.push_back(fmt::format("Ignored: {}.", cause));
 }
 
 }  // namespace
@@ -141,33 +161,23 @@ Identity identify(const ConfigValue& config, const std::optional<std::string>& c
   std::optional<Family> chosen;
   if (chosen_family) chosen = chosen_model_type(*chosen_family);
   Identity identity;
-  std::string usual;
   for (const ConfigValue* level = &config; level;) {
     reject_non_decoders(*level);
     const ConfigValue* inner = language_model_in(*level);
-    const bool flat = !identity.parts.empty() && identity.parts.back().config == level;
-    Family family;
-    if (chosen && (chosen->is_wrapper() || !inner))
-      family = *std::exchange(chosen, std::nullopt);
-    else
-      family = flat ? find_family(usual).value() : family_of(*level, usual, identity);
-    if (chosen && family.is_decoder()) family = *std::exchange(chosen, std::nullopt);
-
-    const bool wraps = family.is_wrapper();
-    if (wraps && !inner && !level->find("hidden_size") && !level->find("text_config"))
-      reject("a {} config describes its language model under 'text_config', which is missing",
-             family.name);
-    const std::vector<std::string> unread =
-        wraps && !inner ? std::vector<std::string>() : unread_cache_keys(*level, family);
-    const std::string cause = fmt::format("{} would change the cache of another family than {}",
-                                          quoted_keys(unread), family.name);
-    if (!unread.empty() && !chosen_family) refuse_to_guess(cause, unread);
-    if (!unread.empty()) identity.notes.push_back(fmt::format("Ignored: {}.", cause));
-
-    usual = family.text == "own" ? "" : family.text;
-    identity.parts.push_back({level, std::move(family)});
+    // A chosen decoder waits for the language model's level.
+    const bool choose = chosen && (chosen->is_wrapper() || !inner);
+    ConfigPart part{level,
+                    choose ? *std::exchange(chosen, std::nullopt) : family_of(*level, identity)};
+    if (chosen && part.family.is_decoder()) part.family = family_by_name(kUnknownWrapper);
+    const bool wraps = part.family.is_wrapper();
     // Older wrappers keep the language model's keys at their own level.
-    if (!wraps || inner) level = wraps ? inner : nullptr;
+    const bool flat = wraps && !inner;
+    if (flat && !level->find("hidden_size"))
+      reject("a {} config describes its language model under 'text_config', which is missing",
+             part.family.name);
+    if (!flat) account_for_keys(part, chosen_family.has_value(), identity);
+    identity.parts.push_back(std::move(part));
+    if (!flat) level = wraps ? inner : nullptr;
   }
   return identity;
 }

@@ -46,6 +46,15 @@ constexpr std::array<std::pair<std::string_view, State::Kind>, 7> kStateKinds{{
     {"compressor", State::Kind::compressor},
 }};
 
+using MlpModules = std::array<std::string_view, 3>;
+constexpr MlpModules kDenseModules{"mlp.gate_proj", "mlp.up_proj", "mlp.down_proj"};
+constexpr MlpModules kSharedModules{"mlp.shared_experts.gate_proj", "mlp.shared_experts.up_proj",
+                                    "mlp.shared_experts.down_proj"};
+constexpr MlpModules kRoutedModules{"mlp.experts.0.gate_proj", "mlp.experts.0.up_proj",
+                                    "mlp.experts.0.down_proj"};
+constexpr MlpModules kParallelModules{"experts.0.gate_proj", "experts.0.up_proj",
+                                      "experts.0.down_proj"};
+
 Reach read_reach(Reading& rules) {
   const ConfigValue& type = rules.rule("Type");
   if (type.is_null()) {
@@ -197,8 +206,8 @@ class LayerReader {
     add_other(plus(times(state.conv_channels, state.conv_taps + 1), rules_.amount("StateExtras")));
   }
 
-  void add_mlp(Count LayerParameters::* total, const std::array<std::string_view, 3>& modules,
-               Count copies, Count inputs, Count width) {
+  void add_mlp(Count LayerParameters::* total, const MlpModules& modules, Count copies,
+               Count inputs, Count width) {
     const bool gated = rules_.flag("Gated", true);
     for (const std::string_view module : std::span(modules).subspan(gated ? 0 : 1))
       add_matrix(total, module, times(copies, inputs, width));
@@ -207,17 +216,10 @@ class LayerReader {
   }
 
   void read_mlp() {
-    constexpr std::array<std::string_view, 3> kDense{"mlp.gate_proj", "mlp.up_proj",
-                                                     "mlp.down_proj"};
-    constexpr std::array<std::string_view, 3> kShared{"mlp.shared_experts.gate_proj",
-                                                      "mlp.shared_experts.up_proj",
-                                                      "mlp.shared_experts.down_proj"};
-    constexpr std::array<std::string_view, 3> kRouted{
-        "mlp.experts.0.gate_proj", "mlp.experts.0.up_proj", "mlp.experts.0.down_proj"};
     Mlp& mlp = layer_.mlp;
     if (!rules_.flag("Sparse")) {
       mlp.width = rules_.dimension("DenseWidth");
-      add_mlp(&LayerParameters::mlp, kDense, 1, hidden_, mlp.width);
+      add_mlp(&LayerParameters::mlp, kDenseModules, 1, hidden_, mlp.width);
       return;
     }
     mlp.width = rules_.amount("SharedWidth");
@@ -225,9 +227,12 @@ class LayerReader {
     mlp.active_experts = rules_.rule("ActiveExperts").count(1, mlp.experts);
     mlp.expert_width = rules_.dimension("ExpertWidth");
     const Count inputs = rules_.amount("ExpertInputs", hidden_);
-    add_mlp(&LayerParameters::mlp, rules_.flag("SharedIsDense") ? kDense : kShared, 1, hidden_,
+    const bool parallel =
+        rules_.flag("SharedIsDense");  // the experts are beside the MLP, not in it
+    add_mlp(&LayerParameters::mlp, parallel ? kDenseModules : kSharedModules, 1, hidden_,
             mlp.width);
-    add_mlp(&LayerParameters::experts, kRouted, mlp.experts, inputs, mlp.expert_width);
+    add_mlp(&LayerParameters::experts, parallel ? kParallelModules : kRoutedModules, mlp.experts,
+            inputs, mlp.expert_width);
     if (inputs != hidden_)
       add_matrix(&LayerParameters::mlp, "mlp.fc1_latent_proj", times(2, hidden_, inputs));
     add_other(plus(times(mlp.experts, hidden_), rules_.amount("RouterExtras")));

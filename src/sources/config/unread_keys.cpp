@@ -11,45 +11,59 @@ namespace {
 // clang-format off
 constexpr std::array kCacheKeys{
     // Other widths
-    "kv_lora_rank", "use_mla", "v_head_dim", "global_head_dim", "num_global_key_value_heads", "swa_*head*",
-    "multi_query", "multi_query_attention", "num_kv_heads", "n_kv_heads", "n_head_kv", "kv_n_heads",
-    "num_key_value_heads_per_layer", "block_configs",
-    // Windows
-    "attention_chunk_size", "sliding_window_pattern", "interleaved_sliding_window", "sliding_window_layers",
-    "global_attn_every_n_layers", "local_layer_ids",
+    "kv_lora_rank", "use_mla", "v_head_dim", "global_head_dim", "num_global_key_value_heads",
+    "swa_*head*", "multi_query", "multi_query_attention", "num_kv_heads", "n_kv_heads", "n_head_kv",
+    "kv_n_heads", "num_key_value_heads_per_layer", "block_configs",
     // Recurrent layers
-    "hybrid_*_pattern", "layers_block_type", "attn_layer_*", "full_attention_interval", "full_attn_idxs",
     "mamba_d_*", "ssm_*", "linear_attn_config", "linear_num_*", "conv_L_cache", "mixer_types",
     // Entries beside the keys and values
     "index_head_dim", "indexer_head_dim", "sparse_attention_config", "compress_ratios",
     // Shared, skipped and repeated layers
-    "num_kv_shared_layers", "kv_source_*", "kv_reuse*", "key_value_group_size", "use_cla", "cross_attention_layers",
-    "add_cross_attention", "total_ut_steps", "num_loops", "loop_num"};
+    "num_kv_shared_layers", "kv_source_*", "kv_reuse*", "key_value_group_size", "use_cla",
+    "cross_attention_layers", "add_cross_attention", "total_ut_steps", "num_loops", "loop_num"};
+
+// These say which layers are of which kind, and so give way to `layer_types`.
+constexpr std::array kPatternKeys{
+    "attention_chunk_size", "sliding_window_pattern", "interleaved_sliding_window",
+    "sliding_window_layers", "global_attn_every_n_layers", "local_layer_ids", "hybrid_*_pattern",
+    "layers_block_type", "attn_layer_*", "full_attention_interval", "full_attn_idxs"};
 
 constexpr std::array kHarmlessKeys{
     // Bookkeeping and generation
-    "_*", "model_type", "architectures", "auto_map", "*_version", "dtype", "torch_dtype", "bf16", "fp16", "id2label", "label2id",
-    "*_token", "*_token_id", "*_token_ids", "*_token_index", "tokenizer_*", "use_cache", "return_dict", "is_decoder",
-    "output_attentions", "output_hidden_states", "max_length", "temperature", "top_k", "top_p", "typical_p", "do_sample",
-    "*_penalty", "num_beam*", "num_return_sequences", "num_logits_to_keep", "task_specific_params", "use_flash_att*",
-    "attn_implementation", "quantization", "quantization_config", "compression_config", "unsloth_*", "transformers.js_config",
+    "_*", "model_type", "architectures", "auto_map", "*_version", "dtype", "torch_dtype", "bf16",
+    "fp16", "id2label", "label2id", "*_token_id", "*_token_ids", "*_token_index", "tokenizer_*",
+    "use_cache", "return_dict", "is_decoder", "output_attentions", "output_hidden_states",
+    "max_length", "temperature", "top_k", "top_p", "typical_p", "do_sample", "*_penalty",
+    "num_beam*", "num_return_sequences", "num_logits_to_keep", "task_specific_params",
+    "use_flash_att*", "attn_implementation", "quantization", "quantization_config",
+    "compression_config", "unsloth_*", "transformers.js_config",
     // Training
-    "*dropout*", "*_pdrop", "initializer_*", "init_std", "pretraining_tp", "gradient_checkpointing", "*_loss_*", "seq_aux",
+    "*dropout*", "*_pdrop", "initializer_*", "init_std", "pretraining_tp", "gradient_checkpointing",
+    "*_loss_*", "seq_aux",
     // Arithmetic
-    "*_eps", "*_epsilon", "*_act", "*activation*", "*_bias", "bias", "*softcap*", "*_multiplier", "logit*_scal*", "scale_*",
-    "dim_model_base", "mup_*", "clip_qkv", "*qk_norm", "*qk_layernorm", "norm_type", "residual_in_fp32", "*softmax_in_fp32",
+    "*_eps", "*_epsilon", "*_act", "*activation*", "*_bias", "bias", "*softcap*", "logit*_scal*",
+    "attention_multiplier", "embedding_multiplier", "residual_multiplier", "scale_emb*",
+    "scale_depth", "scale_attn_*", "query_pre_attn_scalar", "dim_model_base", "mup_*", "clip_qkv",
+    "*qk_norm", "*qk_layernorm", "norm_type", "use_rmsnorm", "residual_in_fp32", "*softmax_in_fp32",
+    "head_dtype",
     // Positions
-    "rope_*", "rotary_*", "partial_rotary_factor", "*max_position_embeddings", "max_seq*", "seq_len*", "n_positions",
-    "model_max_length",
+    "rope_*", "rotary_*", "partial_rotary_factor", "*max_position_embeddings", "max_seq*",
+    "seq_len*", "n_positions", "model_max_length",
     // Experts
-    "moe_*", "*expert*", "*router*", "routed_scaling_factor", "n_group", "topk_*", "norm_topk_prob", "scoring_func", "ep_size",
-    "decoder_sparse_step", "mlp_*"};
+    "moe_*", "*expert*", "*router*", "routed_scaling_factor", "n_group", "topk_*", "norm_topk_prob",
+    "scor*_func*", "ep_size", "decoder_sparse_step", "mlp_*"};
 // clang-format on
 
 bool matches_any(std::span<const char* const> patterns, const std::string& key) {
   return std::ranges::any_of(patterns, [&](const char* pattern) {
     return (*pattern == '*' || *pattern == key[0]) && fnmatch(pattern, key.c_str(), 0) == 0;
   });
+}
+
+bool changes_a_cache(const ConfigValue& config, const std::string& key) {
+  if (key == "v_head_dim") return !config[key].equals(config["head_dim"]);
+  return matches_any(kCacheKeys, key) ||
+         (matches_any(kPatternKeys, key) && !config["layer_types"].truthy());
 }
 
 template <typename Suspect>
@@ -68,12 +82,12 @@ std::vector<std::string> unread_keys(const ConfigValue& config, const Family& fa
 }  // namespace
 
 std::vector<std::string> unread_cache_keys(const ConfigValue& config, const Family& family) {
-  return unread_keys(config, family, [](const auto& key) { return matches_any(kCacheKeys, key); });
+  return unread_keys(config, family, [&](const auto& key) { return changes_a_cache(config, key); });
 }
 
 std::vector<std::string> unexplained_keys(const ConfigValue& config, const Family& family) {
-  return unread_keys(config, family, [](const auto& key) {
-    return matches_any(kCacheKeys, key) || !matches_any(kHarmlessKeys, key);
+  return unread_keys(config, family, [&](const auto& key) {
+    return changes_a_cache(config, key) || !matches_any(kHarmlessKeys, key);
   });
 }
 
