@@ -98,6 +98,9 @@ class VllmStart {
     return std::max<Count>(fewest, 0);
   }
 
+  // At the low end of the pool: flags chosen or advised from this are ones that vLLM will accept.
+  Count surest_blocks() const { return blocks(&Ledger::pool_low_bytes); }
+
   bool needs_a_block_a_sequence() const {
     return settings_.full_graphs && query_.engine->flag("state_blocks_checked") &&
            has_recurrent_state(*settings_.model);
@@ -105,7 +108,7 @@ class VllmStart {
 
   // With no pasted flags the command is kvplan's to choose, so it chooses one that starts.
   void lower_sequences_to_start() {
-    const Count available = blocks(&Ledger::pool_low_bytes);
+    const Count available = surest_blocks();
     if (!needs_a_block_a_sequence() || available == 0 || available >= settings_.max_sequences)
       return;
     notes_.push_back(
@@ -125,9 +128,8 @@ class VllmStart {
     return too_long == lengths.end() ? settings_.max_length : *too_long - 1;
   }
 
-  // At the low end of the pool, so that the planned context is one that vLLM will accept.
   void fit_length() {
-    settings_.max_length = std::max<Tokens>(longest_request(blocks(&Ledger::pool_low_bytes)), 1);
+    settings_.max_length = std::max<Tokens>(longest_request(surest_blocks()), 1);
     if (!query_.context) settings_.context = settings_.max_length;
   }
 
@@ -183,7 +185,7 @@ class VllmStart {
     const Count needed = layout_.blocks_per_request(settings_, settings_.max_length);
     const Bytes block = layout_.block_bytes[tightest_];
     if (needed + (query_.engine->flag("null_block_checked") ? 1 : 0) > blocks) {
-      const Tokens longest = longest_request(blocks);
+      const Tokens longest = longest_request(surest_blocks());
       return fmt::format("one request of {} tokens needs {} and the pool has {}; {}",
                          with_commas(settings_.max_length), format_bytes(times(needed, block)),
                          format_bytes(times(blocks, block)),
@@ -191,8 +193,8 @@ class VllmStart {
                                      : "it needs more memory");
     }
     if (needs_a_block_a_sequence() && settings_.max_sequences > blocks)
-      return fmt::format("--max-num-seqs {} is over the {} state blocks; lower it to at most that",
-                         settings_.max_sequences, blocks);
+      return fmt::format("--max-num-seqs {} is over the {} state blocks; lower it to {}",
+                         settings_.max_sequences, blocks, std::max<Count>(surest_blocks(), 1));
     return std::nullopt;
   }
 

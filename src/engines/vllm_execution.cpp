@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/text.h"
 #include "engines/overhead.h"
 #include "engines/vllm_flags.h"
@@ -53,8 +55,9 @@ void read_vllm_execution(const Query& query, VllmFlags& flags, VllmSettings& set
   flags.allow_fields(config, {"cudagraph_mode", "max_cudagraph_capture_size", "mode", "level",
                               "cudagraph_capture_sizes", "custom_ops", "pass_config", "cache_dir"});
   const std::string mode =
-      lower_case(flags.keep_field(config, "cudagraph_mode").value_or("full_and_piecewise"));
-  std::string level = flags.keep_text({"--optimization-level", "-O"}).value_or("2");
+      vllm_choice("cudagraph_mode", flags.keep_field(config, "cudagraph_mode"),
+                  {"full_and_piecewise", "full", "full_decode_only", "piecewise", "none"});
+  std::string level = flags.keep_choice({"--optimization-level", "-O"}, {"2", "0", "1", "3"});
   for (const std::string_view attached : {"-O0", "-O1", "-O2", "-O3"})
     if (flags.keep_toggle(attached, attached).has_value()) level = attached.substr(2);
   settings.compiled =

@@ -63,6 +63,15 @@ Count parse_vllm_size(std::string_view text) {
 
 }  // namespace
 
+std::string vllm_choice(std::string_view flag, const std::optional<std::string>& value,
+                        Flags::Names choices) {
+  std::string choice = value ? lower_case(*value) : std::string(*choices.begin());
+  if (std::ranges::count(choices, choice) == 0)
+    reject("{} {} is not one that kvplan models: {}", flag, in_quotes(choice),
+           join({choices.begin(), choices.end()}));
+  return choice;
+}
+
 std::optional<Count> VllmFlags::size(Names names) {
   return parsed(names, [](const std::string& value) {
     const Count size = parse_vllm_size(value);
@@ -76,6 +85,10 @@ std::optional<std::string> VllmFlags::keep_text(Names names) {
   auto& kept = settings_.kept_flags;
   if (value) kept.insert(kept.end(), {std::string(*names.begin()), *value});
   return value;
+}
+
+std::string VllmFlags::keep_choice(Names names, Names choices) {
+  return vllm_choice(*names.begin(), keep_text(names), choices);
 }
 
 std::optional<Count> VllmFlags::keep_count(Names names) {

@@ -20,6 +20,7 @@ class VllmFlags : public Flags {
   std::optional<Count> size(Names names);
 
   std::optional<std::string> keep_text(Names names);
+  std::string keep_choice(Names names, Names choices);  // the first choice is the default
   std::optional<Count> keep_count(Names names);
   std::optional<bool> keep_toggle(std::string_view on, std::string_view off);
   std::optional<std::string> keep_environment(std::string_view name);
@@ -36,6 +37,10 @@ class VllmFlags : public Flags {
  private:
   VllmSettings& settings_;
 };
+
+// `value` in lower case. Throws InputError, naming the flag, unless it is among the choices.
+std::string vllm_choice(std::string_view flag, const std::optional<std::string>& value,
+                        Flags::Names choices);
 
 // Sets the model as served, the activation width and the cache's type.
 void read_vllm_precision(const Query& query, VllmFlags& flags, VllmSettings& settings);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include "core/cache.h"
 #include "core/text.h"
@@ -13,14 +12,13 @@ namespace {
 
 // "bf16", "fp16" or "fp32". vLLM's `auto` narrows a 32-bit checkpoint.
 std::string activation_type(const Query& query, VllmFlags& flags, VllmSettings& settings) {
-  const std::string asked = lower_case(flags.keep_text({"--dtype"}).value_or("auto"));
+  const std::string asked =
+      flags.keep_choice({"--dtype"}, {"auto", "half", "float16", "bfloat16", "float", "float32"});
   const bool has_bf16 = query.gpu.compute_capability.value_or(80) >= 80;
   if (asked == "auto")
     return has_bf16 && query.model->weight_format.name != "fp16" ? "bf16" : "fp16";
   if (asked == "half" || asked == "float16") return "fp16";
   if (asked == "float" || asked == "float32") return "fp32";
-  if (asked != "bfloat16")
-    reject("--dtype {}: use auto, half, float16, bfloat16, float or float32", in_quotes(asked));
   if (!has_bf16)
     settings.refusal = fmt::format("{} has no bfloat16; use --dtype float16", query.gpu.title);
   return "bf16";
@@ -49,7 +47,8 @@ void load_weights(const Query& query, VllmFlags& flags, const std::string& activ
   settings.encoders_profiled =
       !flags.keep_toggle("--skip-mm-profiling", "--no-skip-mm-profiling").value_or(false) &&
       !drop_encoders;
-  settings.encoders_copied = flags.keep_text({"--mm-encoder-tp-mode"}) == "data";
+  settings.encoders_copied =
+      flags.keep_choice({"--mm-encoder-tp-mode"}, {"weights", "data"}) == "data";
   settings.model = query.model;
   if (model.weights_given) return;
   if (!model.weights_recomputed)
@@ -91,22 +90,11 @@ bool is_unquantized(const CacheDtype& dtype) {
 }
 
 std::optional<CacheDtype> flagged_cache_type(VllmFlags& flags) {
-  const std::string name = lower_case(flags.text({"--kv-cache-dtype"}).value_or("auto"));
-  if (name == "auto") return std::nullopt;
-  constexpr std::array<std::string_view, 10> kModelled{"float16",
-                                                       "bfloat16",
-                                                       "fp8",
-                                                       "fp8_e4m3",
-                                                       "fp8_e5m2",
-                                                       "fp8_ds_mla",
-                                                       "nvfp4",
-                                                       "fp8_per_token_head",
-                                                       "int8_per_token_head",
-                                                       "int4_per_token_head"};
-  if (std::ranges::count(kModelled, name) == 0)
-    reject("--kv-cache-dtype {} is not one that kvplan models: auto, {}", in_quotes(name),
-           join({kModelled.begin(), kModelled.end()}));
-  return parse_cache_dtype(name);
+  const std::string name =
+      vllm_choice("--kv-cache-dtype", flags.text({"--kv-cache-dtype"}),
+                  {"auto", "float16", "bfloat16", "fp8", "fp8_e4m3", "fp8_e5m2", "fp8_ds_mla",
+                   "nvfp4", "fp8_per_token_head", "int8_per_token_head", "int4_per_token_head"});
+  return name == "auto" ? std::nullopt : std::optional(parse_cache_dtype(name));
 }
 
 // Sparse kernels read only DeepSeek's packed record, whatever FP8 was asked for.

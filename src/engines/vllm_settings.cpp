@@ -83,7 +83,10 @@ void read_vllm_batch(const Query& query, VllmFlags& flags, VllmSettings& setting
   const Bytes memory = query.gpu.memory_bytes.value_or(0);
   const bool large = memory >= 70 * kGiB && query.gpu.compute_capability != 80 &&
                      query.gpu.compute_capability != 121;
-  const Count factor = flags.keep_text({"--performance-mode"}) == "throughput" ? 2 : 1;
+  const Count factor = flags.keep_choice({"--performance-mode"}, {"balanced", "interactivity",
+                                                                  "throughput"}) == "throughput"
+                           ? 2
+                           : 1;
   Tokens usual_tokens = large ? 8192 : 2048;
   if (memory >= 160 * kGiB && query.engine->flag("largest_batch_tier")) usual_tokens = 16384;
   usual_tokens *= factor;
@@ -108,11 +111,8 @@ void read_vllm_batch(const Query& query, VllmFlags& flags, VllmSettings& setting
 }
 
 std::optional<Bytes> state_element_flag(VllmFlags& flags, std::string_view name) {
-  const std::string type = flags.keep_text({name}).value_or("auto");
+  const std::string type = flags.keep_choice({name}, {"auto", "float16", "bfloat16", "float32"});
   if (type == "auto") return std::nullopt;
-  if (type != "float32" && type != "float16" && type != "bfloat16")
-    reject("{} {} is not one that kvplan models: auto, float16, bfloat16, float32", name,
-           in_quotes(type));
   return type == "float32" ? 4 : 2;
 }
 
@@ -132,7 +132,7 @@ void read_vllm_paging(const Query& query, VllmFlags& flags, VllmSettings& settin
   settings.conv_element_bytes = state_element_flag(flags, "--mamba-cache-dtype");
   settings.recurrent_element_bytes = state_element_flag(flags, "--mamba-ssm-cache-dtype");
 
-  const std::string mode = flags.keep_text({"--mamba-cache-mode"}).value_or("none");
+  const std::string mode = flags.keep_choice({"--mamba-cache-mode"}, {"none", "align", "all"});
   const bool can_keep_all = std::ranges::any_of(query.model->layers, [](const Layer& layer) {
     return std::ranges::any_of(layer.states, [](const State& state) {
       return state.kind == State::Kind::mamba || state.kind == State::Kind::mamba2;
@@ -155,9 +155,7 @@ void refuse_unmodelled_modes(const Query& query, VllmFlags& flags) {
     reject("VLLM_USE_V1=0 selects the old engine, which kvplan does not model; remove it");
   if (flags.environment("VLLM_MLA_DISABLE").value_or("0") != "0")
     reject("VLLM_MLA_DISABLE changes the cache; remove it, and try --attention mha as a what-if");
-  if (const auto task = flags.text({"--runner", "--task"});
-      task && task != "generate" && task != "auto")
-    reject("--runner {}: kvplan plans only for text generation", in_quotes(*task));
+  vllm_choice("--runner", flags.text({"--runner", "--task"}), {"auto", "generate"});
   if (flags.number({"--cpu-offload-gb"}).value_or(0) != 0)
     reject("kvplan does not model --cpu-offload-gb; remove it, and give what stays with --weights");
 }

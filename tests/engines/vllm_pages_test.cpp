@@ -105,7 +105,7 @@ TEST_CASE("vLLM gives a layer with smaller pages more tokens in each") {
   const Plan plan = in_pool(query(model, "0.29.0"), 20);
   CHECK(groups(plan).front().page_tokens == 16);
   CHECK(groups(plan).back().page_tokens == 32);
-  CHECK(groups(plan).back().page_bytes == 5 * 16 * 8192);
+  CHECK(groups(plan).back().page_bytes == Bytes{5} * 16 * 8192);
 }
 
 TEST_CASE("vLLM grows a hybrid's block until it holds a state") {
@@ -132,8 +132,8 @@ TEST_CASE("vLLM pages an indexer beside its latent, and packs FP8 with scales") 
   const auto block = [&](const char* args) {
     return groups(in_pool(query(model, "0.19.0", args), 20)).at(0).page_bytes;
   };
-  CHECK(block("") == 61 * 64 * (1152 + 132));
-  CHECK(block("--kv-cache-dtype fp8") == 61 * 64 * (656 + 132));
+  CHECK(block("") == Bytes{61} * 64 * (1152 + 132));
+  CHECK(block("--kv-cache-dtype fp8") == Bytes{61} * 64 * (656 + 132));
   CHECK_THAT(refusal(in_pool(query(model, "0.19.0", "", "a100-80gb"), 20)), mentions("Hopper"));
 }
 
@@ -141,10 +141,11 @@ TEST_CASE("vLLM packs DeepSeek V4's caches into five groups") {
   const char* args = "--max-model-len 30000 --max-num-batched-tokens 16384 --no-async-scheduling";
   const Plan plan = in_pool(query(deepseek_v4_flash(), "0.36.0", args), 20);
   REQUIRE(groups(plan).size() == 5);
-  const Bytes block = 21 * (37'440 + 8640) + 20 * 1728;
+  const Bytes block = Bytes{21} * (37'440 + 8640) + Bytes{20} * 1728;
   CHECK(groups(plan).front().page_bytes == block);
   // vLLM issue 44376 logs 6.66 GiB for this request under 0.22, which padded a block to 22 of each.
-  const double blocks_per_request = static_cast<double>(20 * kGiB / block) / concurrency(plan);
+  const Count blocks = 20 * kGiB / block;
+  const double blocks_per_request = static_cast<double>(blocks) / concurrency(plan);
   CHECK(blocks_per_request * 22 * (37'440 + 8640 + 1728) / kGiB == logged(6.66));
   CHECK_THROWS_WITH(evaluate(query(deepseek_v4_flash(), "0.22.0")), mentions("side caches"));
 }
@@ -155,19 +156,19 @@ TEST_CASE("vLLM's draft layers take pages only with speculation") {
   const auto block = [&](const char* args) {
     return groups(in_pool(query(model, "0.29.0", args), 20)).at(0).page_bytes;
   };
-  CHECK(block("") == 61 * 16 * 1152);
-  CHECK(block("--speculative-config.method mtp") == 62 * 16 * 1152);
+  CHECK(block("") == Bytes{61} * 16 * 1152);
+  CHECK(block("--speculative-config.method mtp") == Bytes{62} * 16 * 1152);
   // 15, 15, 16 and 15 layers, and the draft on the last.
-  CHECK(block("-pp 4 --spec-method mtp") == 16 * 16 * 1152);
+  CHECK(block("-pp 4 --spec-method mtp") == Bytes{16} * 16 * 1152);
   CHECK(block("VLLM_PP_LAYER_PARTITION=21,40 vllm serve m -pp 2 --spec-method mtp") ==
-        41 * 16 * 1152);
+        Bytes{41} * 16 * 1152);
 }
 
 TEST_CASE("vLLM expands MiniCPM3's latent, and unknown layouts are refused") {
   const Layer layer = dense_layer({40, 1, 64, 64, Latent{256, 32}}, 2560, 6400);
   Model model = interleaved(62, 1, layer, layer);
   model.family = "minicpm3";
-  CHECK(in_pool(query(model, "0.36.0"), 20).bytes_per_token == 62 * 7680 * 2);
+  CHECK(in_pool(query(model, "0.36.0"), 20).bytes_per_token == Bytes{62} * 7680 * 2);
   model.family = "deepseek_v41";
   CHECK_THROWS_WITH(evaluate(query(model, "0.36.0")), mentions("--engine ideal"));
   CHECK_THROWS_WITH(

@@ -130,6 +130,11 @@ TEST_CASE("vLLM refuses to start, naming what to change") {
   CHECK(llama("0.19.0", "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1 vllm serve m --max-model-len 200k").fits);
 }
 
+TEST_CASE("the length that a vLLM refusal advises is one that fits") {
+  const std::string reason = refusal(llama("0.36.0", "--max-model-len 131072", "rtx-4090"));
+  CHECK(llama("0.36.0", "--max-model-len " + split(reason, ' ').back(), "rtx-4090").fits);
+}
+
 TEST_CASE("from 0.29 vLLM leaves the null block out of its one-request check") {
   const char* args = "--num-gpu-blocks-override 512";
   CHECK(refusal(llama("0.28.0", args)).empty());
@@ -168,8 +173,8 @@ TEST_CASE("a vLLM flag that is not modelled, or is malformed, is refused by name
        {"--enable-lora", "--cpu-offload-gb 4", "--hf-overrides {}", "--kv-transfer-config {}",
         "--config a.yaml", "--kv-cache-dtype turboquant_k8v4", "--max-model-length 5",
         "--max-model-len 8x", "--max-model-len 0", "--gpu-memory-utilization 90", "--block-size 7",
-        "--dtype int8", "--runner pooling", "--compilation-config nonsense",
-        R"(--compilation-config '{"compile_sizes": [1]}')",
+        "--dtype int8", "--runner pooling", "--performance-mode fast",
+        "--compilation-config nonsense", R"(--compilation-config '{"compile_sizes": [1]}')",
         R"(--speculative-config '{"method": "eagle3", "model": "org/draft"}')"})
     CHECK_THROWS_WITH(llama("0.36.0", args), mentions(split(args, ' ').front()));
   Query both = query(llama_shape(), "0.36.0", "-tp 2");
