@@ -147,8 +147,9 @@ bool read_exact_weights(Store& store, Model& model) {
   std::optional<WeightFiles> files = read_named_set(store, "model");
   if (!files) files = read_named_set(store, "consolidated");
   if (!files) files = read_numbered_set(store);
-  if (files) set_exact_weights(*files, model);
-  return files.has_value();
+  if (!files) return false;
+  set_exact_weights(*files, model);
+  return std::ranges::any_of(files->headers, &Header::has_value);
 }
 
 }  // namespace kvplan
