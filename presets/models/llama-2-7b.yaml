@@ -1,3 +1,4 @@
+# 6.74B parameters, counted from the shapes plus extra_parameters.
 format: 1
 name: llama-2-7b
 family: llama
@@ -7,6 +8,7 @@ hidden_size: 4096
 vocabulary: 32000
 max_context: 4096
 layer_count: 32
-layers:
+layers:  # all alike
   - attention: {query_heads: 32, kv_heads: 32, head_dim: 128}
     mlp: {width: 11008}
+weights: {format: fp16, bits: {}}

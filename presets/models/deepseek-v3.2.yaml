@@ -1,0 +1,26 @@
+# 672B parameters, counted from the shapes plus extra_parameters.
+format: 1
+name: deepseek-v3.2
+family: deepseek_v32
+source: config.json of deepseek-ai/DeepSeek-V3.2
+hub: [deepseek-ai/DeepSeek-V3.2]
+hidden_size: 7168
+vocabulary: 129280
+max_context: 163840
+layer_count: 61
+layers:  # counted from 0; the entry without 'at' is all the others
+  - at: 0-2
+    attention: {query_heads: 128, head_dim: 128, latent: {rank: 512, rope_dim: 64, query_rank: 1536}, selected_tokens: 2048}
+    side_caches: [{kind: indexer, width: 128, entry_bytes: 132}]
+    mlp: {width: 18432}
+    extra_parameters: {key_value: 13959168, other: 2048}
+  - attention: {query_heads: 128, head_dim: 128, latent: {rank: 512, rope_dim: 64, query_rank: 1536}, selected_tokens: 2048}
+    side_caches: [{kind: indexer, width: 128, entry_bytes: 132}]
+    mlp: {width: 2048, experts: 256, active_experts: 8, expert_width: 2048}
+    extra_parameters: {key_value: 13959168, other: 2048}
+draft_layers:  # loaded for speculation
+  - attention: {query_heads: 128, head_dim: 128, latent: {rank: 512, rope_dim: 64, query_rank: 1536}, selected_tokens: 2048}
+    side_caches: [{kind: indexer, width: 128, entry_bytes: 132}]
+    mlp: {width: 2048, experts: 256, active_experts: 8, expert_width: 2048}
+    extra_parameters: {mixer: 102760448, key_value: 13959168, other: 2048}
+weights: {format: fp8, bits: {mixer: 8.00048828125, mlp: 8.00048828125, experts: 8.00048828125}}

@@ -1,0 +1,15 @@
+# 32.8B parameters, counted from the shapes plus extra_parameters.
+format: 1
+name: qwen3-32b-awq
+family: qwen3
+source: config.json of Qwen/Qwen3-32B-AWQ
+hub: [Qwen/Qwen3-32B-AWQ]
+hidden_size: 5120
+vocabulary: 151936
+max_context: 40960
+layer_count: 64
+layers:  # all alike
+  - attention: {query_heads: 64, kv_heads: 8, head_dim: 128}
+    mlp: {width: 25600}
+    extra_parameters: {other: 256}
+weights: {format: awq, bits: {mixer: 4.15625, mlp: 4.15625}}

@@ -1,0 +1,15 @@
+# 4.02B parameters, counted from the shapes plus extra_parameters.
+format: 1
+name: qwen3-4b
+family: qwen3
+source: config.json of Qwen/Qwen3-4B
+hub: [Qwen/Qwen3-4B]
+hidden_size: 2560
+vocabulary: 151936
+max_context: 40960
+tied_embeddings: true
+layer_count: 36
+layers:  # all alike
+  - attention: {query_heads: 32, kv_heads: 8, head_dim: 128}
+    mlp: {width: 9728}
+    extra_parameters: {other: 256}
