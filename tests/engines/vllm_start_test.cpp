@@ -155,6 +155,18 @@ TEST_CASE("a hybrid needs a state block for every sequence, unless kvplan picks 
   CHECK_THAT(command(chosen), mentions("--max-num-seqs 568"));
 }
 
+TEST_CASE("vLLM starts every preset with the flags that kvplan picks") {
+  Catalog catalog;
+  for (const std::string& name : catalog.model_names()) {
+    INFO(name);
+    Query asked = query(*catalog.model(name), "0.36.0");
+    asked.gpu.memory_bytes = plus(scaled(weights_bytes(*asked.model), 1.1), 30 * kGiB);
+    const Plan plan = evaluate(asked);
+    CHECK(refusal(plan).empty());
+    CHECK(plan.fits);
+  }
+}
+
 TEST_CASE("a pasted vLLM command is read by vLLM's rules") {
   const Plan plan = llama(
       "0.36.0",
