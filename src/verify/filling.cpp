@@ -11,11 +11,12 @@ class Filler {
  public:
   Filler(const Bench& bench, const Ledger& ledger, const Layout& layout)
       : bench_(bench), layout_(layout), ledger_(ledger), working_bytes_(consumed()) {
-    // An engine's context lies outside its budget, or else in its overhead; so does ours.
-    context_bytes_ =
-        std::clamp<Bytes>(std::min(ledger.budget_bytes() - bench.arena.free_at_start_bytes(),
-                                   ledger.overhead_bytes() - working_bytes_),
-                          0, bench.arena.context_bytes());
+    // An engine's context lies outside its budget where there is room, and else in its overhead. So
+    // does ours, leaving room for rounding and for the last bytes, which no allocator gives.
+    const Bytes needed_bytes = ledger.budget_bytes() + allowance_bytes() + bench.limits.graph_bytes;
+    context_bytes_ = std::clamp<Bytes>(std::min(needed_bytes - bench.arena.free_at_start_bytes(),
+                                                ledger.overhead_bytes() - working_bytes_),
+                                       0, bench.arena.context_bytes());
     pool_start_bytes_ =
         ledger.weights_bytes + std::max(ledger.overhead_bytes() - context_bytes_, working_bytes_);
     limit_bytes_ = pool_start_bytes_ + ledger.pool_bytes;
@@ -42,6 +43,11 @@ class Filler {
 
  private:
   Bytes consumed() const { return bench_.arena.consumed_bytes(); }
+
+  // Slabs are rounded up, as an engine's tensors are, and no engine charges its pool for that.
+  Bytes allowance_bytes() const {
+    return ledger_.budget_bytes() / 1000 + bench_.limits.granule_bytes;
+  }
 
   // The most units, up to `wanted`, that one more slab could be had for; none ends the filling.
   Count add_slab(Count wanted, Bytes unit_bytes) {
@@ -89,14 +95,11 @@ class Filler {
     const Bytes before = consumed();
     const Count slab_slots = slots_in_a_slab();
     const Count most = (ledger_.pool_bytes - layout_.unusable_bytes) / layout_.conversation_bytes;
-    // Slabs are rounded up, as an engine's tensors are, and an engine does not charge its pool for
-    // it.
-    const Bytes allowance_bytes = limit_bytes_ / 1000 + bench_.limits.granule_bytes +
-                                  most * (layout_.slot_bytes - layout_.conversation_bytes);
+    const Bytes ceiling_bytes =
+        limit_bytes_ + allowance_bytes() + most * (layout_.slot_bytes - layout_.conversation_bytes);
     while (!refused_) {
-      const Count room =
-          std::min(most - filling_.slots.count(),
-                   (limit_bytes_ + allowance_bytes - consumed()) / layout_.slot_bytes);
+      const Count room = std::min(most - filling_.slots.count(),
+                                  (ceiling_bytes - consumed()) / layout_.slot_bytes);
       if (room <= 0) break;
       if (const Count slots = add_slab(std::min(room, slab_slots), layout_.slot_bytes); slots > 0)
         filling_.slots.add(filling_.slabs.back(), slots);

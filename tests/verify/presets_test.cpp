@@ -39,7 +39,7 @@ void check_regions_apart(const Layout& layout) {
 }
 
 TEST_CASE("Every preset's pages hold its layers, and the card holds the predicted count") {
-  const std::string engine = GENERATE("vllm", "sglang", "trtllm", "ideal");
+  const std::string engine = GENERATE("vllm", "sglang", "trtllm", "llama.cpp", "ideal");
   Catalog catalog;
   int verified = 0;
   for (const std::string& name : catalog.model_names()) {

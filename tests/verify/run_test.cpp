@@ -211,6 +211,25 @@ TEST_CASE_METHOD(Trial, "Rounding slabs up does not cost a conversation that jus
   CHECK(result.measured->memory.cache_bytes > query.kv_pool_bytes);
 }
 
+TEST_CASE_METHOD(Trial,
+                 "A budget near the whole card holds only if its overhead covers a context") {
+  use_plain_reads();
+  query.memory_fraction = 1;
+  query.context = 48;  // eight conversations of 72 KiB and the weights are the whole card
+  CHECK(run().measured->conversations == 7);
+
+  card.info.total_bytes += 9 * kKiB;
+  card.withheld_bytes = 512;
+  amend = [](Plan& plan) {
+    plan.deployment.ledger.overhead = {{"runtime", 8 * kKiB}};
+    plan.deployment.ledger.pool_bytes -= 9 * kKiB;
+  };
+  const Verification result = run();
+  check_sound(result);
+  CHECK(result.measured->conversations == 8);
+  CHECK(result.measured->memory.overhead_bytes == 8 * kKiB);
+}
+
 TEST_CASE_METHOD(Trial, "A wrong result fails the run and withholds the speed") {
   settings.limits.batch = 2;
   settings.limits.checked_elements = 1;  // only the last row of each layer
