@@ -136,6 +136,7 @@ Bytes Buffers::compute_bytes(const Shape& shape) const {
 std::vector<Pool> Buffers::pools(const Shape& shape, const std::string& slots_name) const {
   if (shares_cells(shape)) {
     std::vector<Pool> pools;
+    pools.reserve(parts_.size());
     for (const PageGroup& part : parts_)
       pools.push_back({part.holds == Holds::state ? slots_name : "the cells that the slots share",
                        times(cells(part, shape), part.page_bytes),

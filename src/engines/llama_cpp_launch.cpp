@@ -79,6 +79,7 @@ std::vector<std::string> launch_command(const Model& model, const Settings& sett
     add({"-ncmoe",
          std::to_string(std::min(settings.host_expert_layers, std::ssize(model.layers)))});
   std::vector<std::string> shares;
+  shares.reserve(settings.gpu_shares.size());
   for (const double share : settings.gpu_shares) shares.push_back(fmt::format("{}", share));
   if (shares.size() > 1) add({"-ts", join(shares, ",")});
   add(settings.length_flags);

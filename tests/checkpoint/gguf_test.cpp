@@ -98,7 +98,7 @@ TEST_CASE("recurrent layers and their state") {
   CHECK(elements("granitehybrid") == 512 * 64 + 3 * (512 + 2 * 2 * 64));
   CHECK(elements("qwen3next") == 512 * 64 + 3 * (512 + 2 * 2 * 64));
   CHECK(elements("kimi-linear") == 4 * 32 * 32 + 3 * 3 * 4 * 32);
-  CHECK(elements("lfm2") == 2 * 256);
+  CHECK(elements("lfm2") == 512);
   CHECK(elements("rwkv7") == 256 * 64 + 2 * 256);
 }
 

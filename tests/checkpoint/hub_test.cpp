@@ -155,8 +155,8 @@ TEST_CASE_METHOD(FakeHub, "headers are fetched in parallel") {
 }
 
 TEST_CASE_METHOD(FakeHub, "a long header is read whether or not the server honours Range") {
-  std::vector<TensorEntry> tensors;
-  for (int i = 0; i < 2500; ++i) tensors.push_back({fmt::format("t{}", i), 400});
+  std::vector<TensorEntry> tensors(2500);
+  for (int i = 0; TensorEntry & tensor : tensors) tensor = {fmt::format("t{}", i++), 400};
   files = {{"config.json", llama_config()}, {"model.safetensors", safetensors_file(tensors)}};
   CHECK(hub_model().exact_weights_bytes == 1'000'000);
   CHECK(served_bytes == std::ssize(files["model.safetensors"]) - 1'000'000);

@@ -122,7 +122,7 @@ Model model_from_gguf(const GgufHeader& header, const std::optional<std::string>
         "Architecture {} is unknown; its keys and tensors are those of plain attention.",
         in_quotes(model.family)));
   if (const GgufValue* window = keys.find("attention.sliding_window");
-      window && !architecture.has_windows && window->integers != std::vector<Count>{0})
+      window != nullptr && !architecture.has_windows && window->integers != std::vector<Count>{0})
     model.notes.emplace_back("llama.cpp ignores this file's sliding window, so kvplan does too.");
   validate(model);
   return model;

@@ -61,8 +61,7 @@ std::optional<std::string> cached_snapshot(const HubReference& reference) {
   const std::string commit = is_commit_hash(reference.revision)
                                  ? reference.revision
                                  : one_line_file(repository + "/refs/" + reference.revision);
-  const std::string folder =
-      fmt::format("{}/snapshots/{}/{}", repository, commit, reference.folder);
+  std::string folder = fmt::format("{}/snapshots/{}/{}", repository, commit, reference.folder);
   if (commit.empty() || !stays_inside(commit) || !is_folder(folder)) return std::nullopt;
   return folder;
 }
