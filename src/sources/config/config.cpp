@@ -1,7 +1,5 @@
 #include "sources/config/config.h"
 
-#include <algorithm>
-
 #include "core/errors.h"
 #include "core/text.h"
 #include "sources/config/context_limit.h"
@@ -85,14 +83,12 @@ void read_outer_parameters(Reading& rules, const Identity& identity, Model& mode
 }
 
 // Nested configs leave out their defaults as a matter of course; a whole file seldom does.
-void note_defaults(Reading& rules, Model& model) {
+void note_defaults(const Reading& rules, Model& model) {
   std::vector<std::string> keys;
-  for (const char* name : {"Layers", "Hidden", "Heads", "KvHeads"}) {
-    const std::string& key = rules.rule(name).key;
-    if (rules.family().defaults.contains(key) && key.find('.') == std::string::npos &&
-        !rules.config().find(key) && std::ranges::count(keys, key) == 0)
-      keys.push_back(key);
-  }
+  for (const char* key :
+       {"num_hidden_layers", "n_layer", "n_layers", "num_layers", "hidden_size", "n_embd",
+        "d_model", "num_attention_heads", "n_head", "n_heads", "num_key_value_heads"})
+    if (rules.used_default(key)) keys.emplace_back(key);
   if (!keys.empty())
     model.notes.push_back(fmt::format("The config omits {}; {}'s defaults stand in.", join(keys),
                                       rules.family().name));

@@ -8,6 +8,8 @@ namespace kvplan {
 namespace {
 
 constexpr std::size_t kMaxJsonDepth = 64;
+constexpr Count kMaxJsonValues = 2'000'000;
+constexpr std::size_t kMaxTextLength = 16384;  // anything longer is prose, which no rule reads
 
 std::string with_non_finite_quoted(std::string_view json) {
   std::string result;
@@ -43,7 +45,9 @@ class ConfigBuilder {
   bool number_float(double number, const std::string& /*as_typed*/) {
     return add(ConfigValue::of_number(number));
   }
-  bool string(std::string& text) { return add(ConfigValue::of_text(std::move(text))); }
+  bool string(const std::string& text) {
+    return add(ConfigValue::of_text(text.substr(0, kMaxTextLength)));
+  }
   static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
   bool key(std::string& name) {
     open_.back().key = std::move(name);
@@ -78,6 +82,8 @@ class ConfigBuilder {
     return children;
   }
   bool add(ConfigValue value) {
+    if (++values_ > kMaxJsonValues)
+      reject("over {}, too many for a model's config", counted(kMaxJsonValues, "value"));
     if (open_.empty()) {
       root = std::move(value);
     } else {
@@ -89,6 +95,7 @@ class ConfigBuilder {
   }
 
   std::vector<Container> open_;
+  Count values_ = 0;
 };
 
 }  // namespace

@@ -2,18 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <utility>
 
-#include "core/errors.h"
-#include "core/text.h"
+#include "sources/config/name_pattern.h"
 
 namespace kvplan {
 namespace {
 
 constexpr std::size_t kMaxPatternLength = 512;
-constexpr std::size_t kMaxExpressionLength = 32768;
-constexpr int kMaxPatternGroups = 8;
 
 using Respelling = std::pair<std::string_view, std::string_view>;
 constexpr std::array<Respelling, 24> kUsualWords{{
@@ -43,17 +39,6 @@ constexpr std::array<Respelling, 24> kUsualWords{{
     {"language_model", "model"},
 }};
 
-// Python's regular expressions as POSIX's. A + becomes a *, which costs less to compile.
-constexpr std::array<Respelling, 7> kPosixSyntax{{
-    {"(?:", "("},
-    {"\\d", "[0-9]"},
-    {"\\w", "[a-z0-9_]"},
-    {"+", "*"},
-    {"*?", "*"},
-    {"**", "*"},
-    {"[.]", "\\."},
-}};
-
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
   for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
     text.replace(at, from.size(), to);
@@ -72,17 +57,6 @@ std::string in_usual_words(std::string_view pattern) {
   return replace_all(replace_all(result, "model.model", "model"), "model\\.model", "model");
 }
 
-std::optional<std::string> posix_expression(std::string pattern) {
-  for (const auto& [from, to] : kPosixSyntax) pattern = replace_all(pattern, from, to);
-  const std::string without_dots = replace_all(pattern, "\\.", "");
-  const auto groups = std::ranges::count(pattern, '(');
-  if (without_dots.find_first_of("{\\") != std::string::npos ||
-      pattern.find("(?") != std::string::npos || groups > kMaxPatternGroups ||
-      groups != std::ranges::count(pattern, ')'))
-    return std::nullopt;
-  return pattern;
-}
-
 // "*.self_attn.*" says no more than "self_attn".
 std::string bare_name(std::string_view glob) {
   glob.remove_prefix(std::min(glob.find_first_not_of("*."), glob.size()));
@@ -94,7 +68,6 @@ std::string bare_name(std::string_view glob) {
 }  // namespace
 
 ModuleSet::ModuleSet(const std::vector<std::string>& patterns) {
-  std::string alternatives;
   for (const std::string& typed : patterns) {
     if (typed.size() > kMaxPatternLength) {
       skipped_.push_back(typed);
@@ -107,25 +80,16 @@ ModuleSet::ModuleSet(const std::vector<std::string>& patterns) {
       names_.insert(pattern == "model.lm_head" ? "lm_head" : pattern);
       continue;
     }
-    const auto expression = posix_expression(
-        is_expression
-            ? pattern
-            : ".*" + replace_all(replace_all(pattern, ".", "\\."), "*", ".*") + "(\\.|$)");
-    if (expression && alternatives.size() < kMaxExpressionLength)
-      alternatives += fmt::format("|{}", *expression);
-    else
+    const std::string expression =
+        is_expression ? pattern
+                      : ".*" + replace_all(replace_all(pattern, ".", "\\."), "*", ".*") + "(\\.|$)";
+    if (NameMatcher("").matches(expression).has_value()) {
+      expressions_.push_back(expression);
+      expression_length_ += expression.size();
+    } else {
       skipped_.push_back(typed);
+    }
   }
-  if (alternatives.empty()) return;
-  auto compiled = std::make_unique<regex_t>();
-  if (regcomp(compiled.get(), fmt::format("^({})", alternatives.substr(1)).c_str(),
-              REG_EXTENDED | REG_NOSUB) != 0)
-    reject("the quantisation config lists a malformed pattern among {}",
-           in_quotes(alternatives.substr(1)));
-  expression_.reset(compiled.release(), [](regex_t* expression) {
-    regfree(expression);
-    delete expression;
-  });
 }
 
 bool ModuleSet::contains(const std::string& module) const {
@@ -138,7 +102,9 @@ bool ModuleSet::contains(const std::string& module) const {
 }
 
 bool ModuleSet::contains_spelling(const std::string& module) const {
-  if (expression_ && regexec(expression_.get(), module.c_str(), 0, nullptr, 0) == 0) return true;
+  NameMatcher matcher(module);
+  for (const std::string& expression : expressions_)
+    if (matcher.matches(expression).value_or(false)) return true;
   for (std::size_t start = 0; start < module.size() && !names_.empty();) {
     const std::size_t first_end = std::min(module.find('.', start), module.size());
     for (std::size_t end = first_end; end <= module.size(); ++end)

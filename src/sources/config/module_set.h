@@ -1,8 +1,5 @@
 #pragma once
 
-#include <regex.h>
-
-#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -23,11 +20,15 @@ class ModuleSet {
   // Patterns that could not be followed, and so match nothing.
   const std::vector<std::string>& skipped() const { return skipped_; }
 
+  // The work of one call to `contains`.
+  std::size_t expression_length() const { return expression_length_; }
+
  private:
   bool contains_spelling(const std::string& module) const;
 
   std::unordered_set<std::string> names_;  // each matches any run of a name's dotted parts
-  std::shared_ptr<regex_t> expression_;
+  std::vector<std::string> expressions_;
+  std::size_t expression_length_ = 0;
   bool names_mixers_ = false;
   std::vector<std::string> skipped_;
 };

@@ -14,7 +14,8 @@ namespace {
 
 constexpr double kPlainBits = 16;
 constexpr double kMxfp4Bits = 4.25;
-constexpr std::size_t kMaxSchemes = 64;
+constexpr std::size_t kMaxSchemes = 16;
+constexpr std::size_t kMaxMatchingWork = 100'000'000;
 
 struct WeightScheme {
   std::string name;
@@ -143,6 +144,7 @@ class SchemeMap {
   }
 
   bool understood() const { return general_ || lists_quantised_; }
+  std::size_t expression_length() const { return expression_length_; }
   const std::vector<std::string>& skipped() const { return skipped_; }
 
   const WeightScheme* listed(const std::string& module) const {
@@ -162,12 +164,14 @@ class SchemeMap {
       reject("more than {} quantisation schemes", kMaxSchemes);
     const ModuleSet& modules = assignments_.emplace_back(ModuleSet(patterns), scheme).first;
     skipped_.insert(skipped_.end(), modules.skipped().begin(), modules.skipped().end());
+    expression_length_ += modules.expression_length();
     lists_quantised_ |= !scheme.name.empty();
   }
 
   std::vector<std::pair<ModuleSet, WeightScheme>> assignments_;
   std::optional<WeightScheme> general_;
   bool lists_quantised_ = false;
+  std::size_t expression_length_ = 0;
   std::vector<std::string> skipped_;
 };
 
@@ -195,6 +199,8 @@ void apply_quantization(const ConfigValue& settings, const ConfigValue& expert_d
           in_quotes(settings["quant_method"].text + settings["quant_algo"].text)));
     return;
   }
+  if (schemes.expression_length() * matrices.size() > kMaxMatchingWork)
+    reject("the quantisation config lists too many patterns; remove it and give --weights");
   if (!schemes.skipped().empty())
     model.notes.push_back(fmt::format(
         "The weights may be off: kvplan cannot tell which modules the pattern {} covers.",

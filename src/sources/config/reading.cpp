@@ -56,9 +56,11 @@ ConfigValue Reading::key(std::string_view path) {
   read_varying_ |= !overrides_by_layer_.empty();
   const ConfigValue* found = overrides_ ? overrides_->find(path) : nullptr;
   if (!found) found = find_path(config_, path);
-  if (const auto fallback = family_.defaults.find(path);
-      !found && fallback != family_.defaults.end())
+  const auto fallback = found ? family_.defaults.end() : family_.defaults.find(path);
+  if (fallback != family_.defaults.end()) {
     found = &fallback->second;
+    used_defaults_.insert(fallback->first);
+  }
   ConfigValue value = found ? *found : ConfigValue();
   value.key = path;
   return value;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -26,6 +27,8 @@ class Reading {
   // The current layer's override, else the file's value, else the family's default, else null.
   ConfigValue key(std::string_view path);
 
+  bool used_default(std::string_view path) const { return used_defaults_.contains(path); }
+
   // Null where the family has no such rule.
   const ConfigValue& rule(std::string_view name);
   bool flag(std::string_view name, bool otherwise = false);
@@ -46,6 +49,7 @@ class Reading {
   std::unordered_map<std::string_view, Slot> slots_;
   std::map<Count, const ConfigValue*> overrides_by_layer_;
   const ConfigValue* overrides_ = nullptr;
+  std::set<std::string_view> used_defaults_;
   Count bindings_ = 1;  // dates the values in the slots
   bool read_varying_ = false;
 };

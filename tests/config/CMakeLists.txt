@@ -1,0 +1,1 @@
+kvplan_test(config kvplan_config)
