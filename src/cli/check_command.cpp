@@ -1,8 +1,83 @@
+#include <algorithm>
+
 #include "cli/commands.h"
-#include "core/errors.h"
+#include "cli/make_query.h"
+#include "core/text.h"
+#include "report/check_report.h"
+#include "sources/baseline_file.h"
+#include "sources/check_file.h"
+#include "sources/file.h"
 
 namespace kvplan {
+namespace {
 
-Outcome run_check(const Options&) { reject("not supported yet"); }
+double parse_max_drop(std::string_view text) {
+  const double share = parse_share(text);
+  if (share == 1) reject("{} allows any loss; write one per cent as 1% or 0.01", in_quotes(text));
+  return share;
+}
+
+// Errors point at the key's line where they begin with its option, and else at the check's.
+[[noreturn]] void reject_check(const CheckEntry& check, const std::string& file,
+                               std::string_view message) {
+  int line = check.line;
+  for (const auto& [key, setting] : check.settings)
+    if (message.starts_with("--" + key + ':') || message.starts_with("--" + key + ' '))
+      line = setting.line;
+  reject("{}:{}: check {}: {}", printable(file), line, in_quotes(check.name), message);
+}
+
+CheckResult run_one_check(const CheckEntry& check, const std::string& file, Catalog& catalog) {
+  Options options{.folder = folder_of(file)};
+  for (const auto& [key, setting] : check.settings) options.set(key, setting.value);
+  try {
+    return {check.name, check.line,
+            judge(make_query(*options.text("model"), options, catalog), check.requirements)};
+  } catch (const InputError& error) {
+    reject_check(check, file, error.what());
+  }
+}
+
+void apply_baseline(CheckReport& report, const Options& options) {
+  const auto compared_path = options.path("baseline");
+  const auto saved_path = options.path("save-baseline");
+  if (!compared_path && !saved_path) return;
+  Baseline present;
+  for (const CheckResult& check : report.checks)
+    present.push_back(take_snapshot(check.name, check.judgement.plan));
+  if (compared_path) {
+    const Baseline baseline = read_baseline(*compared_path);
+    const BaselineComparison comparison = blaming(printable(*compared_path), [&] {
+      return compare_with_baseline(baseline, present, report.max_drop);
+    });
+    for (std::size_t i = 0; i < report.checks.size(); ++i)
+      report.checks[i].drift = comparison.drifts[i];
+    report.removed = comparison.removed;
+    // Saving over a failed comparison would let the same change pass on a second run.
+    report.save_withheld = saved_path && !std::ranges::all_of(comparison.drifts, &Drift::holds);
+  }
+  if (saved_path && !report.save_withheld) write_file(*saved_path, write_baseline(present));
+}
+
+}  // namespace
+
+Outcome run_check(const Options& options) {
+  if (options.has("max-drop") && !options.has("baseline")) reject("--max-drop needs --baseline");
+  CheckReport report{.file = options.operands.empty() ? "kvplan.yaml" : options.operands[0],
+                     .max_drop = options.get("max-drop", parse_max_drop).value_or(0)};
+  if (options.path("save-baseline") == report.file)
+    reject("--save-baseline would overwrite the checks; name another file, such as capacity.json");
+  const CheckFile file = read_check_file(read_yaml_file(report.file), query_option_names());
+
+  Options with_presets = options;
+  for (const std::string& path : file.presets)
+    with_presets.values["presets"].push_back(path_in(folder_of(report.file), path));
+  Catalog catalog = make_catalog(with_presets);
+  report.checks.reserve(file.checks.size());
+  for (const CheckEntry& check : file.checks)
+    report.checks.push_back(run_one_check(check, report.file, catalog));
+  apply_baseline(report, options);
+  return {render_check(report, options.format()), report.failures() == 0};
+}
 
 }  // namespace kvplan

@@ -12,8 +12,12 @@ struct Demand {
   Count conversations = 0;
 };
 
-// The largest number of conversations, drawn independently from `demands` (ascending in bytes),
-// that overflows `pool_bytes` with probability at most `risk`. Deterministic.
+// The answer where conversations take nothing.
+constexpr Count kUnboundedCount = Count{1} << 40;
+
+// The largest number of conversations, drawn independently from `demands`, that overflows
+// `pool_bytes` with probability at most `risk`. Deterministic. The count is proven safe and may be
+// about 1% short, so it need not rise strictly with the pool.
 Count count_at_risk(const std::vector<Demand>& demands, Bytes pool_bytes, double risk);
 
 }  // namespace kvplan

@@ -1,0 +1,108 @@
+#include "planning/splits.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/weights.h"
+#include "planning/fit.h"
+
+namespace kvplan {
+namespace {
+
+// Weights and caches must fit in the cards' whole memory, however they are split.
+Count fewest_possible_gpus(const Plan& plan) {
+  const Deployment& deployment = plan.deployment;
+  const Query& query = plan.query;
+  if (!query.gpu.memory_bytes || query.kv_pool_bytes || deployment.uses_host_memory) return 1;
+  const Count replica_gpus = deployment.parallel.tp * deployment.parallel.pp;
+  const Bytes weights =
+      std::min(weights_bytes(*deployment.model),
+               times(deployment.ledger.weights_bytes, deployment.parallel.gpus()));
+  Bytes each_bytes = 0;
+  if (!query.lengths && query.shared_prefix == 0)
+    for (const Pool& pool : deployment.expected.pools)
+      each_bytes += times(pool.conversation_bytes(deployment.context), replica_gpus);
+  const Bytes caches = times(std::min(each_bytes, plan.cache.bytes()), *query.conversations);
+  return ceil_div(plus(weights, caches), *query.gpu.memory_bytes);
+}
+
+// A size that the pasted flags set is not searched.
+std::vector<Count> sizes_to_try(const std::vector<Count>& given, Count flagged,
+                                const std::vector<Count>& usual) {
+  if (!given.empty()) return given;
+  return flagged > 1 ? std::vector{flagged} : usual;
+}
+
+std::optional<Count> unless_settled(Count size, Count flagged) {
+  return size == flagged ? std::nullopt : std::optional(size);
+}
+
+}  // namespace
+
+SplitWalk::SplitWalk(const Query& query, const SearchLimits& limits)
+    : unsplit_(evaluate(query)),
+      max_gpus_(limits.max_gpus),
+      allowed_dp_(sizes_to_try(limits.dp, unsplit_.deployment.parallel.dp, {})),
+      has_experts_(std::ranges::any_of(query.model->layers,
+                                       [](const Layer& layer) { return layer.mlp.experts > 0; })) {
+  std::ranges::sort(allowed_dp_);
+  const Parallel& flagged = unsplit_.deployment.parallel;
+  const Count fewest = fewest_possible_gpus(unsplit_);
+  for (const Count tp : sizes_to_try(limits.tp, flagged.tp, {1, 2, 3, 4, 5, 6, 7, 8, 16})) {
+    const bool unusual = limits.tp.empty() && tp != flagged.tp && (tp & (tp - 1)) != 0;
+    if (unusual && split_problem(*query.model, {.tp = tp})) continue;
+    for (const Count pp : sizes_to_try(limits.pp, flagged.pp, {1, 2, 3, 4, 6, 8}))
+      for (const Count dcp : sizes_to_try(limits.dcp, flagged.dcp, {1}))
+        if (tp % dcp == 0) queue({tp, pp, dcp}, ceil_div(fewest, tp * pp));
+  }
+}
+
+void SplitWalk::queue(Shape shape, Count least_dp) {
+  shape.dp = std::max<Count>(least_dp, 1);
+  if (!allowed_dp_.empty()) {
+    const auto allowed = std::ranges::lower_bound(allowed_dp_, least_dp);
+    if (allowed == allowed_dp_.end()) return;
+    shape.dp = *allowed;
+  }
+  if (shape.gpus() > max_gpus_) return;
+  const auto order = [](const Shape& s) { return std::tuple(s.gpus(), s.pp, -s.tp, s.dcp); };
+  shapes_.insert(std::ranges::upper_bound(shapes_, order(shape), std::greater(), order), shape);
+}
+
+std::optional<Count> SplitWalk::next_gpus() const {
+  return shapes_.empty() ? std::nullopt : std::optional(shapes_.back().gpus());
+}
+
+std::optional<Count> SplitWalk::replicas_worth_trying(const Shape& shape,
+                                                      const std::optional<Plan>& plan) const {
+  if (plan && plan->fits) return std::nullopt;
+  // Replicas that share the experts each gain room as more are added, and not every number of
+  // them divides the experts.
+  const bool may_share =
+      has_experts_ && (!plan || shape.dp == 1 || plan->deployment.parallel.expert_replicas > 1);
+  if (may_share) {
+    const Count node = unsplit_.query.gpu.gpus_per_node;
+    const Count replica = shape.tp * shape.pp;
+    return shape.gpus() < node ? shape.dp + 1 : ceil_div(round_up(shape.gpus() + 1, node), replica);
+  }
+  if (!plan || plan->capacity.low == 0) return std::nullopt;
+  return std::max(shape.dp + 1,
+                  ceil_div(times(*plan->query.conversations, shape.dp), plan->capacity.low));
+}
+
+std::optional<Plan> SplitWalk::step() {
+  const Shape shape = shapes_.back();
+  shapes_.pop_back();
+  const Parallel& flagged = unsplit_.deployment.parallel;
+  Query query = unsplit_.query;
+  query.tp = unless_settled(shape.tp, flagged.tp);
+  query.pp = unless_settled(shape.pp, flagged.pp);
+  query.dp = unless_settled(shape.dp, flagged.dp);
+  query.dcp = unless_settled(shape.dcp, flagged.dcp);
+  const bool split = query.tp || query.pp || query.dp || query.dcp;
+  std::optional<Plan> plan = split ? try_evaluate(query) : unsplit_;
+  if (const auto replicas = replicas_worth_trying(shape, plan)) queue(shape, *replicas);
+  return plan;
+}
+
+}  // namespace kvplan

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "planning/hardware_search.h"
+
+namespace kvplan {
+
+// Walks the splits of one offer from the fewest GPUs up, and skips what cannot fit.
+class SplitWalk {
+ public:
+  // Throws InputError where the offer cannot be evaluated at all.
+  SplitWalk(const Query& query, const SearchLimits& limits);
+
+  // The GPUs of the next split; nothing when none is left.
+  std::optional<Count> next_gpus() const;
+
+  // Evaluates the next split; nothing where the engine rejects it. A replica's shape is not tried
+  // again once it has fitted.
+  std::optional<Plan> step();
+
+  const Plan& unsplit() const { return unsplit_; }
+
+ private:
+  struct Shape {
+    Count tp = 1;
+    Count pp = 1;
+    Count dcp = 1;
+    Count dp = 1;  // the next to try
+    Count gpus() const { return tp * pp * dp; }
+  };
+  void queue(Shape shape, Count least_dp);
+  std::optional<Count> replicas_worth_trying(const Shape& shape,
+                                             const std::optional<Plan>& plan) const;
+
+  Plan unsplit_;
+  Count max_gpus_;
+  std::vector<Count> allowed_dp_;
+  bool has_experts_;
+  std::vector<Shape> shapes_;  // the next is last
+};
+
+}  // namespace kvplan
