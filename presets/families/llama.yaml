@@ -64,6 +64,7 @@ mllama_text_model:
     num_key_value_heads: 8, intermediate_size: 14336, max_position_embeddings: 131072,
     cross_attention_layers: [3, 8, 13, 18, 23, 28, 33, 38]}
   Type: null
+  Slides: false
   Attends: not i in cross_attention_layers
   MixerWeights: if(not IsAttention, 2 * Hidden * (Heads + KvHeads) * HeadDim)
   Tables: 8 * Hidden

@@ -1,4 +1,6 @@
 # Multimodal models: a language model, named by `text` where the file does not, and its towers.
+# Projectors, and encoders given as one figure, are approximate: they are sized as in the type's
+# published model, and change the weights alone.
 
 .wrapper:
   Tied: tie_word_embeddings ?? TextTied

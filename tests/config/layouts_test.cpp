@@ -99,7 +99,7 @@ TEST_CASE("a wrapper's language model may omit its type and its defaults, or sit
       read_type("gemma3", R"("text_config": {"hidden_size": 2560, "intermediate_size": 10240,
     "num_hidden_layers": 34, "sliding_window": 1024}, "vision_config": {"hidden_size": 1152, "image_size": 896,
     "intermediate_size": 4304, "num_hidden_layers": 27, "patch_size": 14, "vision_use_head": false})");
-  CHECK(cache_at(gemma, 8192).kv_elements == 2 * 4 * 256 * (5 * 8192 + 29 * 1024));
+  CHECK(cache_at(gemma, 8192).kv_elements == Count{2} * 4 * 256 * (5 * 8192 + 29 * 1024));
   CHECK(total_parameters(gemma) == Approx(4'300'079'472).epsilon(1e-5));
 
   CHECK(layer_letters(read_type("qwen2_vl", R"("hidden_size": 512, "num_hidden_layers": 2)")) ==
@@ -145,7 +145,7 @@ TEST_CASE("layers may be recurrent, shared, empty or looped") {
   const std::string shape = R"("num_hidden_layers": 2, "hidden_size": 64, "num_attention_heads": 4,
     "intermediate_size": 128, "vocab_size": 100, )";
   CHECK(cache_at(read_type("ouro", shape + R"("total_ut_steps": 4)"), 1).kv_elements ==
-        4 * 2 * 128);
+        Count{4} * 2 * 128);
   const Model searched = read_type("nemotron-nas", shape + R"("block_configs": [
     {"attention": {"n_heads_in_group": 2}, "ffn": {"no_op": true}}, {"attention": {"no_op": true}, "ffn": {"ffn_mult": 3}}])");
   CHECK(layer_letters(searched) == "F-");
@@ -172,7 +172,7 @@ TEST_CASE("a config as published and as transformers 5 saves it is the same mode
             "gemma4_text",
             gemma + R"("per_layer_config": {"05": {"head_dim": 384, "num_key_value_heads": 1}})")
             .layers);
-  CHECK(token_elements(*published.layers[5].attention) == 2 * 384);
+  CHECK(token_elements(*published.layers[5].attention) == Count{2} * 384);
 
   const Model compressed =
       read_type("deepseek_v4", R"("num_hidden_layers": 3, "compress_ratios": [0, 4, 128, 0])");

@@ -31,8 +31,8 @@ TEST_CASE("Qwen2.5-7B in GPTQ-Int8 still caches 16 bits") {
 
 TEST_CASE("a float32 config is served in 16 bits") {
   const Model model = read_type("gpt2", R"("torch_dtype": "float32")");
-  CHECK(weights_bytes(model) == 2 * 124'439'808);
-  CHECK(first_token_bytes(model) == 2 * 12 * 768 * 2);
+  CHECK(weights_bytes(model) == Count{2} * 124'439'808);
+  CHECK(first_token_bytes(model) == Count{2} * 12 * 768 * 2);
 }
 
 TEST_CASE("estimates come near published checkpoints") {
@@ -129,7 +129,7 @@ TEST_CASE("a declared cache type is honoured") {
       {fmt::format("{{{}}}", kSmallMoe),
        R"({"quantization": {"quant_algo": "NVFP4", "kv_cache_quant_algo": "FP8", "exclude_modules": ["*self_attn*"]}})"},
       std::nullopt);
-  CHECK(first_token_bytes(model) == 2 * 2 * 8 * 128);
+  CHECK(first_token_bytes(model) == Count{2} * 2 * 8 * 128);
   CHECK(model.weight_format == WeightFormat{"nvfp4", 16, 4.5, 4.5, 16, 16, 16, 16});
 }
 

@@ -26,7 +26,7 @@ Model read_json(const std::string& json) {
 TEST_CASE("an unknown type is answered when every key is accounted for") {
   const Model model =
       read_unknown(R"(, "num_key_value_heads": 2, "kv_lora_rank": null, "use_mla": false)");
-  CHECK(first_token_bytes(model) == 2 * 2 * 2 * 64 * 2);
+  CHECK(first_token_bytes(model) == Count{2} * 2 * 2 * 64 * 2);
   CHECK(model.family == "novel");
   CHECK_THAT(join(model.notes), mentions("'novel' is unknown"));
   CHECK(layer_letters(read_unknown(
@@ -39,7 +39,7 @@ TEST_CASE("an unknown type is answered when every key is accounted for") {
 
 TEST_CASE("an unknown type is refused with the keys and a way on") {
   CHECK_THROWS_WITH(read_unknown(R"(, "memory_slots": 64, "kv_lora_rank": 32)"),
-                    mentions("'kv_lora_rank', 'memory_slots'") && mentions("--as deepseek_v2") &&
+                    mentions("'kv_lora_rank', 'memory_slots'") && mentions("--as deepseek_v3") &&
                         mentions("kvplan import"));
   CHECK_THROWS_WITH(read_unknown(R"(, "sliding_window": 8)"), mentions("'sliding_window'"));
   CHECK_THROWS_WITH(read_unknown(R"(, "layer_types": ["novel", "novel"])"),
@@ -74,6 +74,8 @@ TEST_CASE("--as reads a file as the chosen family") {
   CHECK(layer_letters(read_config(
             R"("text_config": {"model_type": "novel", "num_hidden_layers": 2})", "gemma2")) ==
         "SF");
+  CHECK_THROWS_WITH(read_config(R"("dim": 512, "n_layers": 4)", "mistral"),
+                    mentions("lacks num_hidden_layers, hidden_size"));
   CHECK_THROWS_WITH(read_unknown("", "lama"), mentions("did you mean 'llama'"));
 }
 

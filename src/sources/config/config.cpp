@@ -82,16 +82,21 @@ void read_outer_parameters(Reading& rules, const Identity& identity, Model& mode
       plus(times(rules.amount("NormVectors", 1), model.hidden_size), rules.amount("OuterExtras"));
 }
 
-// Nested configs leave out their defaults as a matter of course; a whole file seldom does.
-void note_defaults(const Reading& rules, Model& model) {
+// Nested configs leave out their defaults as a matter of course; a whole file seldom does. One of
+// another type more likely spells those keys differently.
+void account_for_defaults(const Reading& rules, Model& model) {
   std::vector<std::string> keys;
-  for (const char* key :
-       {"num_hidden_layers", "n_layer", "n_layers", "num_layers", "hidden_size", "n_embd",
-        "d_model", "num_attention_heads", "n_head", "n_heads", "num_key_value_heads"})
+  for (const char* key : {"num_hidden_layers", "n_layer", "n_layers", "num_layers", "hidden_size",
+                          "n_embd", "d_model", "num_attention_heads", "n_head", "n_heads"})
     if (rules.used_default(key)) keys.emplace_back(key);
+  const std::string& family = rules.family().name;
+  if (!keys.empty() && lower_case(rules.config()["model_type"].text) != family)
+    reject("read as {}, the file lacks {}; add what is missing, or choose another family", family,
+           join(keys));
+  if (rules.used_default("num_key_value_heads")) keys.emplace_back("num_key_value_heads");
   if (!keys.empty())
-    model.notes.push_back(fmt::format("The config omits {}; {}'s defaults stand in.", join(keys),
-                                      rules.family().name));
+    model.notes.push_back(
+        fmt::format("The config omits {}; {}'s defaults stand in.", join(keys), family));
 }
 
 void read_weight_format(const ConfigFiles& files, const Identity& identity,
@@ -135,7 +140,7 @@ Model model_from_config(const ConfigFiles& files, const std::optional<std::strin
   read_outer_parameters(rules, identity, model);
   read_context_limit(rules, model);
   read_weight_format(files, identity, matrices, model);
-  if (identity.parts.size() == 1) note_defaults(rules, model);
+  if (identity.parts.size() == 1) account_for_defaults(rules, model);
   validate(model);
   return model;
 }

@@ -40,17 +40,21 @@ std::string quoted_keys(std::vector<std::string> keys) {
   return join(keys);
 }
 
-// The first family, and so the plainest, that reads the most of these keys.
+// The family that makes most use of these keys; a well-known one where several do.
 std::string nearest_family(const std::vector<std::string>& keys) {
-  std::string nearest = "llama";
-  std::ptrdiff_t most = 0;
-  for (const std::string& name : family_names()) {
+  std::vector<std::string> names{"llama",       "mistral",     "gpt2",
+                                 "deepseek_v3", "gemma3_text", "qwen3_next"};
+  for (std::string& name : family_names()) names.push_back(std::move(name));
+  std::string nearest = names.front();
+  int most = 0;
+  for (const std::string& name : names) {
     const std::optional<Family> family = find_model_type(name);
     if (!family || !family->is_decoder()) continue;
-    const auto read =
-        std::ranges::count_if(keys, [&](const auto& key) { return family->reads(key); });
-    if (read > most) nearest = name;
-    most = std::max(most, read);
+    int use = 0;
+    for (const std::string& key : keys)
+      if (family->reads(key)) use += family->defaults.contains(key) ? 3 : 2;
+    if (use > most) nearest = name;
+    most = std::max(most, use);
   }
   return nearest;
 }
@@ -119,7 +123,7 @@ Family family_of(const ConfigValue& config, Identity& identity) {
   const std::string type = lower_case(config["model_type"].text);
   const bool wraps = language_model_in(config) != nullptr;
   const ConfigPart* wrapper = identity.parts.empty() ? nullptr : &identity.parts.back();
-  const bool known_wrapper = wrapper && wrapper->family.name != kUnknownWrapper;
+  const bool known_wrapper = wrapper != nullptr && wrapper->family.name != kUnknownWrapper;
   if (wrapper && wrapper->config == &config) return family_by_name(wrapper->family.text);
 
   if (std::optional<Family> family = find_model_type(type)) {
@@ -165,13 +169,13 @@ Identity identify(const ConfigValue& config, const std::optional<std::string>& c
     reject_non_decoders(*level);
     const ConfigValue* inner = language_model_in(*level);
     // A chosen decoder waits for the language model's level.
-    const bool choose = chosen && (chosen->is_wrapper() || !inner);
+    const bool choose = chosen && (chosen->is_wrapper() || inner == nullptr);
     ConfigPart part{level,
                     choose ? *std::exchange(chosen, std::nullopt) : family_of(*level, identity)};
     if (chosen && part.family.is_decoder()) part.family = family_by_name(kUnknownWrapper);
     const bool wraps = part.family.is_wrapper();
     // Older wrappers keep the language model's keys at their own level.
-    const bool flat = wraps && !inner;
+    const bool flat = wraps && inner == nullptr;
     if (flat && !level->find("hidden_size"))
       reject("a {} config describes its language model under 'text_config', which is missing",
              part.family.name);

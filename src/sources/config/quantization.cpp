@@ -71,7 +71,7 @@ WeightScheme group_scheme(const ConfigValue& weights) {
     if (group_size.number == 32) return {fmt::format("mxfp{}", bits), total};
     return {bits == 4 ? "nvfp4" : "fp8", total};
   }
-  const bool zero_points = weights.find("symmetric") && !weights["symmetric"].truthy();
+  const bool zero_points = weights["symmetric"].equals(ConfigValue::of_flag(false));
   return {fmt::format("int{}", bits),
           bits + bits_per_group(group_size, 16 + (zero_points ? bits : 0))};
 }
@@ -235,7 +235,7 @@ void apply_quantization(const ConfigValue& settings, const ConfigValue& expert_d
   format.mlp_bits = sums[Matrix::Role::mlp].mean();
   format.expert_bits = sums[Matrix::Role::experts].mean();
   if (const WeightScheme* head = schemes.listed("lm_head")) format.head_bits = head->bits;
-  const bool mlx = !settings.find("quant_method") && settings.find("bits");
+  const bool mlx = settings["quant_method"].is_null() && settings["bits"].truthy();
   if (mlx || settings["lm_head"].truthy()) format.head_bits = schemes.general().bits;
   if (mlx) format.embedding_bits = format.head_bits;
 }
