@@ -70,7 +70,8 @@ TEST_CASE("--as reads a file as the chosen family") {
   const Model model = read_unknown(R"(, "sliding_window": 8, "use_cla": true)", "Gemma2");
   CHECK(layer_letters(model) == "SF");
   CHECK(model.family == "gemma2");
-  CHECK_THAT(join(model.notes), mentions("Ignored: 'use_cla'"));
+  CHECK_THAT(join(model.notes),
+             mentions("Ignored: 'use_cla'") && mentions("omits num_key_value_heads, head_dim"));
   CHECK(layer_letters(read_config(
             R"("text_config": {"model_type": "novel", "num_hidden_layers": 2})", "gemma2")) ==
         "SF");

@@ -90,10 +90,13 @@ void account_for_defaults(const Reading& rules, Model& model) {
                           "n_embd", "d_model", "num_attention_heads", "n_head", "n_heads"})
     if (rules.used_default(key)) keys.emplace_back(key);
   const std::string& family = rules.family().name;
-  if (!keys.empty() && lower_case(rules.config()["model_type"].text) != family)
+  const bool foreign = lower_case(rules.config()["model_type"].text) != family;
+  if (foreign && !keys.empty())
     reject("read as {}, the file lacks {}; add what is missing, or choose another family", family,
            join(keys));
   if (rules.used_default("num_key_value_heads")) keys.emplace_back("num_key_value_heads");
+  for (const char* key : {"head_dim", "sliding_window", "kv_lora_rank"})
+    if (foreign && rules.used_default(key)) keys.emplace_back(key);
   if (!keys.empty())
     model.notes.push_back(
         fmt::format("The config omits {}; {}'s defaults stand in.", join(keys), family));
