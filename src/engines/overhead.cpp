@@ -64,7 +64,7 @@ Bytes expert_bytes_per_token(const Model& model, const Shard& shard, const Paral
 
 Bytes decompressed_bytes_per_token(const Shard& shard) {
   for (const Layer& layer : shard.layers)
-    if (const auto& heads = layer.attention; heads && heads->latent)
+    if (const auto& heads = layer.attention; heads && heads->latent && !heads->window)
       return times(heads->query_heads, plus(heads->key_dim, heads->value_dim), kActivationBytes);
   return 0;
 }

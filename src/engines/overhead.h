@@ -29,7 +29,8 @@ Bytes forward_bytes_per_token(const Model& model, const Shard& shard, const Para
 // The two buffers that routed experts compute in, for one token in 16 bits.
 Bytes expert_bytes_per_token(const Model& model, const Shard& shard, const Parallel& parallel);
 
-// One token's keys and values, decompressed from a latent for prefill. 0 without MLA.
+// One token's keys and values, decompressed from a latent for prefill. 0 without MLA, and for
+// DeepSeek V4's windowed latent, which attention reads as it is.
 Bytes decompressed_bytes_per_token(const Shard& shard);
 
 // What kernels add to a checkpoint: MLA's absorbed projections, and the padding of MXFP4 experts.
