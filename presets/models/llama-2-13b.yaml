@@ -11,4 +11,4 @@ layer_count: 40
 layers:  # all alike
   - attention: {query_heads: 40, kv_heads: 40, head_dim: 128}
     mlp: {width: 13824}
-weights: {format: fp16, bits: {}}
+weights: {format: fp16}

@@ -11,4 +11,4 @@ layer_count: 32
 layers:  # all alike
   - attention: {query_heads: 32, kv_heads: 32, head_dim: 128}
     mlp: {width: 11008}
-weights: {format: fp16, bits: {}}
+weights: {format: fp16}

@@ -122,7 +122,8 @@ struct Model {
 
   Count hidden_size = 0;
   Count vocabulary = 0;
-  std::optional<Tokens> max_context;  // the longest an engine accepts, RoPE scaling included
+  std::optional<Tokens> max_context;     // the longest an engine accepts, RoPE scaling included
+  std::optional<Tokens> stated_context;  // where YaRN stretches max_context: the limit before that
   std::vector<Layer> layers;
   std::vector<Layer> draft_layers;  // multi-token prediction; loaded only for speculation
 

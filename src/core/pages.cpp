@@ -5,7 +5,9 @@
 #include "core/cache.h"
 
 namespace kvplan {
+namespace {
 
+// Joins the group that pages its tokens the same way, or starts one.
 void add_part(std::vector<PageGroup>& groups, int layer, PageGroup part) {
   if (part.page_bytes == 0) return;
   const auto alike = std::ranges::find_if(groups, [&](const PageGroup& group) {
@@ -20,6 +22,8 @@ void add_part(std::vector<PageGroup>& groups, int layer, PageGroup part) {
   alike->page_bytes = plus(alike->page_bytes, part.page_bytes);
   if (alike->layers.back() != layer) alike->layers.push_back(layer);
 }
+
+}  // namespace
 
 PageGroup::Holds what_it_holds(const Attention& attention) {
   if (!attention.window) return PageGroup::Holds::all_tokens;

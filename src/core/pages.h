@@ -36,9 +36,6 @@ struct Pool {
   Bytes prefix_bytes(Tokens prefix) const;
 };
 
-// Adds a layer's part to the group that pages its tokens the same way, or starts one.
-void add_part(std::vector<PageGroup>& groups, int layer, PageGroup part);
-
 // Groups without paging or padding, which take exactly cache_size().
 std::vector<PageGroup> exact_groups(const std::vector<Layer>& layers, const CacheDtype& dtype,
                                     Count token_shards = 1);

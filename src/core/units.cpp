@@ -156,7 +156,7 @@ std::string format_gib(Bytes bytes) { return fmt::format("{:.2f} GiB", ratio(byt
 std::string format_parameters(Count count) {
   for (const Unit& unit : {Unit{"T", 1e12}, Unit{"B", 1e9}, Unit{"M", 1e6}}) {
     const double value = static_cast<double>(count) / unit.factor;
-    if (value >= 1)
+    if (value >= 0.9995)
       return fmt::format("{:.{}f}{}", value, decimals_for_three_figures(value), unit.suffix);
   }
   return with_commas(count);

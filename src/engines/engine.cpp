@@ -1,21 +1,36 @@
 #include "engines/engine.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.h"
+#include "core/weights.h"
 
 namespace kvplan {
 namespace {
 
-// Start-ups of one set-up differ by about this much.
-constexpr Bytes kCalibratedRangeBytes = 64 * kMiB;
+// Two logged start-ups of one set-up differed by 0.18 GiB.
+constexpr Bytes kCalibratedRangeBytes = 192 * kMiB;
 
-// Returns whether it was made on this very model, card and release.
-bool check_calibration(const Calibration& calibration, const Query& query) {
+bool same_release_and_card(const Calibration& calibration, const Query& query) {
+  return calibration.version == query.engine->version && calibration.gpu == query.gpu.name;
+}
+
+void check_calibration(const Calibration& calibration, const Query& query, Deployment& deployment) {
   if (calibration.engine != query.engine->name)
     reject("the calibration was made with {}, not {}; drop --calibration or change --engine",
            in_quotes(calibration.engine), query.engine->name);
-  return calibration.version == query.engine->version && calibration.gpu == query.gpu.name;
+  if (std::abs(ratio(calibration.parameters, total_parameters(*query.model)) - 1) > 0.01)
+    reject("the calibration was made with {}, and holds for no other model",
+           in_quotes(calibration.model));
+  if (calibration.tp != deployment.parallel.tp || calibration.pp != deployment.parallel.pp)
+    reject("the calibration was made at --tp {} --pp {}, and holds for no other split",
+           calibration.tp, calibration.pp);
+  if (!same_release_and_card(calibration, query))
+    deployment.notes.push_back(
+        fmt::format("The calibration is from version {} on {}, so the range covers the estimate "
+                    "both with and without it.",
+                    in_quotes(calibration.version), in_quotes(calibration.gpu)));
 }
 
 auto engine_named(std::string_view name) {
@@ -29,11 +44,7 @@ auto engine_named(std::string_view name) {
 
 Deployment deploy(const Query& query) {
   Deployment deployment = engine_named(query.engine->name)(query);
-  const auto& calibration = query.calibration;
-  if (calibration &&
-      (calibration->tp != deployment.parallel.tp || calibration->pp != deployment.parallel.pp))
-    reject("the calibration was made at --tp {} --pp {}, and holds for no other split",
-           calibration->tp, calibration->pp);
+  if (query.calibration) check_calibration(*query.calibration, query, deployment);
   return deployment;
 }
 
@@ -45,9 +56,12 @@ void settle_pool(Ledger& ledger, const Query& query, Bytes budget_bytes, Bytes b
   }
   if (query.calibration) {
     ledger.overhead.push_back({"calibration", query.calibration->correction_bytes, false});
-    if (check_calibration(*query.calibration, query)) {
+    if (same_release_and_card(*query.calibration, query)) {
       below_bytes = std::min(below_bytes, kCalibratedRangeBytes);
       above_bytes = std::min(above_bytes, kCalibratedRangeBytes);
+    } else {
+      const Bytes correction_bytes = query.calibration->correction_bytes;
+      (correction_bytes < 0 ? below_bytes : above_bytes) += std::abs(correction_bytes);
     }
   }
   ledger.pool_bytes = plus(budget_bytes, -ledger.weights_bytes, -ledger.overhead_bytes());

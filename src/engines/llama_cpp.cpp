@@ -86,7 +86,7 @@ class Server {
     std::optional<Tokens> total = settings_.total_tokens;
     if (!total && settings_.slot_tokens) total = times(slots, *settings_.slot_tokens);
     if (!total) return std::nullopt;
-    if (total == 0) total = model_->max_context;
+    if (total == 0) total = model_->stated_context ? model_->stated_context : model_->max_context;
     if (!total) reject("-c 0 means the trained length, which this model does not state; give -c");
     return Shape(*total, slots, settings_.unified || !settings_.slots, settings_);
   }

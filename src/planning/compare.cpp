@@ -32,7 +32,8 @@ std::string layout_name(const Model& model) {
       if (attention->window) add(additions, attention->chunked ? "chunks" : "window");
     }
     for (const SideCache& side : layer.side_caches) add(additions, kind_name(side));
-    if (!layer.states.empty()) add(additions, "state");
+    for (const State& state : layer.states)
+      if (state.kind != State::Kind::compressor) add(additions, "state");
   }
   if (!variants.empty()) additions.insert(additions.begin(), join(variants, "/"));
   return join(additions, " + ");

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/text.h"
+#include "core/weights.h"
 #include "engines/engine.h"
 #include "planning/fit.h"
 
@@ -268,7 +269,8 @@ Calibration calibration_from(const Explanation& explanation) {
           .tp = deployment.parallel.tp,
           .pp = deployment.parallel.pp,
           .correction_bytes = plus(ledger.pool_bytes, -*explanation.measured_pool_bytes,
-                                   query.calibration ? query.calibration->correction_bytes : 0)};
+                                   query.calibration ? query.calibration->correction_bytes : 0),
+          .parameters = total_parameters(*query.model)};
 }
 
 }  // namespace kvplan

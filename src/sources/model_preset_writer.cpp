@@ -109,7 +109,8 @@ void put_weights(Entries& lines, const Model& model) {
   Entries weights;
   if (model.weight_format != WeightFormat{}) {
     put(weights, "format", yaml_scalar(model.weight_format.name));
-    put(weights, "bits", flow_map(changed_fields(model.weight_format, preset::kBitFields)));
+    if (model.weight_format != WeightFormat{"fp16"})
+      put(weights, "bits", flow_map(changed_fields(model.weight_format, preset::kBitFields)));
   }
   if (model.exact_weights_bytes)
     put(weights, "size", fmt::format("{}B", *model.exact_weights_bytes));
@@ -131,6 +132,7 @@ std::string write_model_preset(const Model& model) {
   put(lines, "hidden_size", model.hidden_size);
   put(lines, "vocabulary", model.vocabulary);
   if (model.max_context) put(lines, "max_context", *model.max_context);
+  if (model.stated_context) put(lines, "stated_context", *model.stated_context);
   const bool tied = model.outer.head == 0;
   if (tied) put(lines, "tied_embeddings", true);
   put_layers(lines, model);

@@ -69,6 +69,15 @@ TEST_CASE("explain --save makes fit give the logged tokens") {
   const CliResult fit = run_cli({"fit", "llama-3-8b", "--gpu", "h100", "--engine", "sglang@0.5.9",
                                  "--memory-fraction", "0.8", "--calibration", saved, "--json"});
   CHECK(fit.number("engine.logged_tokens") == 326'041);
+
+  const auto fit_with = [&](const std::string& rest) {
+    return run_shell(
+        "kvplan fit --json --engine sglang@0.5.9 --calibration calibration.yaml " + rest, "",
+        folder.path());
+  };
+  CHECK_THAT(fit_with("llama-2-7b --gpu h100").err, mentions("no other model"));
+  CHECK_THAT(fit_with("llama-3-8b --gpu h100 --tp 2").err, mentions("no other split"));
+  CHECK_THAT(fit_with("llama-3-8b --gpu h200").text("notes"), mentions("with and without it"));
 }
 
 TEST_CASE("explain saves no calibration that would mislead") {

@@ -96,7 +96,8 @@ TEST_CASE("the floor is the bytes read over the bandwidth, and --tpot can bind")
 }
 
 TEST_CASE("property: every engine's answers are ordered, add up, and invert") {
-  const char* engine = GENERATE("ideal", "vllm", "vllm@0.19.0", "sglang", "trtllm", "llama.cpp");
+  const char* engine =
+      GENERATE("ideal", "vllm", "vllm@0.19.0", "sglang", "trtllm@1.2", "llama.cpp");
   Catalog catalog;
   std::mt19937 random(4);
   int answered = 0;

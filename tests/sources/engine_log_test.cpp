@@ -144,12 +144,12 @@ TEST_CASE("Damaged logs are read or refused") {
 
 TEST_CASE("A calibration reads back, and a newer format is refused") {
   const TempFolder folder;
-  const std::string text = write_calibration({"vllm", "0.20", "a: #b", "", 2, 4, -123'456'789'012});
+  const std::string text = write_calibration({"vllm", "0.20", "a: #b", "", 2, 4, -12'345'678'901});
   const Calibration read = read_calibration(folder.write("c.yaml", text));
   CHECK(read.version == "0.20");
   CHECK(read.model == "a: #b");
   CHECK(read.pp == 4);
-  CHECK(read.correction_bytes == -123'456'789'012);
+  CHECK(read.correction_bytes == -12'345'678'901);
   CHECK_THROWS_AS(read_calibration(folder.write("d.yaml", "format: 2\nengine: vllm\n")),
                   InputError);
 }

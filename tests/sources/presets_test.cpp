@@ -21,6 +21,7 @@ hub: [org/every-key]
 hidden_size: 64
 vocabulary: 100
 max_context: 8k
+stated_context: 4k
 tied_embeddings: true
 layer_count: 6
 layers:
@@ -71,8 +72,8 @@ TEST_CASE("format 1 presets open whole") {
 TEST_CASE("a faulty preset names its line and cause") {
   const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>({
       {"format: 1", "format: 2", "upgrade kvplan"},
-      {"kv_heads: 2,", "kv_heads: 3,", "f:12: 3 KV heads do not divide 4"},
-      {"kv_heads: 2,", "kv_head: 2,", "f:13: unknown key 'kv_head'; did you mean 'kv_heads'?"},
+      {"kv_heads: 2,", "kv_heads: 3,", "f:13: 3 KV heads do not divide 4"},
+      {"kv_heads: 2,", "kv_head: 2,", "f:14: unknown key 'kv_head'; did you mean 'kv_heads'?"},
       {"kv_heads: 2,", "", "'kv_heads' is missing"},
       {"- at: 1", "- at: 2", "layer 2 is described twice"},
       {"- at: 1", "- at: 6", "within 0-5"},

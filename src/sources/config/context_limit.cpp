@@ -57,11 +57,7 @@ void read_context_limit(Reading& language_model, Model& model) {
     yarn |= stretch(rope);
     for (const ConfigValue& of_layer_type : rope.items()) yarn |= stretch(of_layer_type);
   }
-  if (yarn)
-    model.notes.push_back(fmt::format(
-        "YaRN stretches the context to {} tokens; vLLM 0.30 and later stop at {} unless "
-        "max_position_embeddings is raised to match.",
-        with_commas(*model.max_context), with_commas(stated)));
+  if (yarn) model.stated_context = stated;
 }
 
 }  // namespace kvplan
