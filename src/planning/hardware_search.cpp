@@ -41,7 +41,10 @@ auto option_rank(const HardwareOption& option, const std::vector<Offer>& offers)
 }
 
 void keep_if_nearer(std::optional<Plan>& nearest, const Plan& plan) {
-  if (!nearest || plan.capacity.low > nearest->capacity.low) nearest = plan;
+  const auto nearness = [](const Plan& p) {
+    return std::pair(p.capacity.low, p.deployment.ledger.pool_bytes);
+  };
+  if (!nearest || nearness(plan) > nearness(*nearest)) nearest = plan;
 }
 
 // Takes every split of the walk's next size.
@@ -104,6 +107,9 @@ HardwareSearch search_hardware(const std::vector<Offer>& offers, const SearchLim
     else
       search.options.push_back(std::move(*std::ranges::min_element(found, {}, rank)));
   }
+  for (std::size_t i = 0; i < offers.size(); ++i)
+    if (walks[i] && !walks[i]->next_gpus() && walks[i]->rejection())
+      search.unjudged.push_back({i, *walks[i]->rejection()});
   std::ranges::stable_sort(search.options, {}, rank);
   if (std::ssize(search.options) > limits.top) search.options.resize(limits.top);
   return search;

@@ -1,8 +1,11 @@
 #include "planning/splits.h"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <tuple>
 
+#include "core/errors.h"
 #include "core/weights.h"
 #include "planning/fit.h"
 
@@ -26,6 +29,13 @@ Count fewest_possible_gpus(const Plan& plan) {
   return ceil_div(plus(weights, caches), *query.gpu.memory_bytes);
 }
 
+Count common_expert_width(const Model& model) {
+  Count width = 0;
+  for (const Layer& layer : model.layers)
+    if (layer.mlp.experts > 0) width = std::gcd(width, layer.mlp.expert_width);
+  return width;
+}
+
 // A size that the pasted flags set is not searched.
 std::vector<Count> sizes_to_try(const std::vector<Count>& given, Count flagged,
                                 const std::vector<Count>& usual) {
@@ -43,8 +53,10 @@ SplitWalk::SplitWalk(const Query& query, const SearchLimits& limits)
     : unsplit_(evaluate(query)),
       max_gpus_(limits.max_gpus),
       allowed_dp_(sizes_to_try(limits.dp, unsplit_.deployment.parallel.dp, {})),
-      has_experts_(std::ranges::any_of(query.model->layers,
-                                       [](const Layer& layer) { return layer.mlp.experts > 0; })) {
+      expert_width_(common_expert_width(*query.model)) {
+  const Deployment& deployment = unsplit_.deployment;
+  const bool too_long = deployment.context > deployment.length_limit.value_or(kMaxTokens);
+  if (too_long && deployment.expected.refusal) return;
   std::ranges::sort(allowed_dp_);
   const Parallel& flagged = unsplit_.deployment.parallel;
   const Count fewest = fewest_possible_gpus(unsplit_);
@@ -76,14 +88,18 @@ std::optional<Count> SplitWalk::next_gpus() const {
 std::optional<Count> SplitWalk::replicas_worth_trying(const Shape& shape,
                                                       const std::optional<Plan>& plan) const {
   if (plan && plan->fits) return std::nullopt;
-  // Replicas that share the experts each gain room as more are added, and not every number of
-  // them divides the experts.
-  const bool may_share =
-      has_experts_ && (!plan || shape.dp == 1 || plan->deployment.parallel.expert_replicas > 1);
-  if (may_share) {
+  // Replicas that share the experts each gain room as more are added, so every number that divides
+  // the experts is worth a try: any within a node, and whole nodes beyond.
+  if (expert_width_ > 0 && shape.dp == 1) return plan ? std::optional<Count>(2) : std::nullopt;
+  if (expert_width_ > 0 && !plan) return 2 * std::bit_floor(static_cast<std::uint64_t>(shape.dp));
+  if (plan && plan->deployment.parallel.expert_replicas > 1) {
     const Count node = unsplit_.query.gpu.gpus_per_node;
-    const Count replica = shape.tp * shape.pp;
-    return shape.gpus() < node ? shape.dp + 1 : ceil_div(round_up(shape.gpus() + 1, node), replica);
+    Shape next = shape;
+    for (++next.dp; next.gpus() <= max_gpus_; ++next.dp)
+      if (expert_width_ % (next.tp * next.dp) == 0 &&
+          (next.gpus() < node || next.gpus() % node == 0))
+        return next.dp;
+    return std::nullopt;
   }
   if (!plan || plan->capacity.low == 0) return std::nullopt;
   return std::max(shape.dp + 1,
@@ -100,7 +116,19 @@ std::optional<Plan> SplitWalk::step() {
   query.dp = unless_settled(shape.dp, flagged.dp);
   query.dcp = unless_settled(shape.dcp, flagged.dcp);
   const bool split = query.tp || query.pp || query.dp || query.dcp;
-  std::optional<Plan> plan = split ? try_evaluate(query) : unsplit_;
+  std::optional<Plan> plan;
+  try {
+    plan = split ? evaluate(query) : unsplit_;
+    accepted_ = true;
+  } catch (const InputError& error) {
+    if (!rejection_) rejection_ = error.what();
+  }
+  // Engines cut each expert into equal parts.
+  const bool uneven =
+      split && plan &&
+      expert_width_ % (plan->deployment.parallel.tp * plan->deployment.parallel.expert_replicas) !=
+          0;
+  if (uneven) plan.reset();
   if (const auto replicas = replicas_worth_trying(shape, plan)) queue(shape, *replicas);
   return plan;
 }

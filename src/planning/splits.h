@@ -21,6 +21,9 @@ class SplitWalk {
 
   const Plan& unsplit() const { return unsplit_; }
 
+  // Why the engine rejected a split, as long as it has accepted none.
+  std::optional<std::string> rejection() const { return accepted_ ? std::nullopt : rejection_; }
+
  private:
   struct Shape {
     Count tp = 1;
@@ -36,7 +39,9 @@ class SplitWalk {
   Plan unsplit_;
   Count max_gpus_;
   std::vector<Count> allowed_dp_;
-  bool has_experts_;
+  Count expert_width_;  // what divides every layer's; 0 without experts
+  bool accepted_ = false;
+  std::optional<std::string> rejection_;
   std::vector<Shape> shapes_;  // the next is last
 };
 

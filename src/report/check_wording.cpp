@@ -95,7 +95,8 @@ std::vector<std::string> check_facts(const CheckResult& check, double max_drop) 
 }
 
 std::vector<std::string> check_advice(const CheckResult& check) {
-  if (check.judgement.holds) return {};
+  if (check.passed()) return {};
+  if (check.judgement.holds) return {"to accept this, write the baseline with --save-baseline"};
   std::vector<std::string> lines;
   for (const Change& change : check.judgement.plan.changes)
     lines.push_back((lines.empty() ? "passes with " : "or with ") + change.options);

@@ -10,7 +10,7 @@
 namespace kvplan {
 namespace {
 
-constexpr double kLabelRight = 232;
+constexpr double kLabelRight = 220;
 constexpr double kFigureRight = 324;
 constexpr double kBarLeft = 340;
 constexpr double kBarRoom = Svg::kWidth - Svg::kMargin - kBarLeft;
@@ -63,7 +63,8 @@ std::string ledger_svg(const Plan& plan) {
     const double to = pixel(from_bytes + line.bytes);
     svg.text({kLabelRight, top + 15}, line.label, {.anchor = "end", .bold = bold},
              kLabelRight - 12);
-    svg.text({kFigureRight, top + 15}, (line.estimated ? "~" : "") + format_gib(line.bytes),
+    svg.text({kFigureRight, top + 15},
+             (line.estimated ? "~" : "") + format_gib(std::abs(line.bytes)),
              {.anchor = "end", .bold = bold});
     svg.box({std::min(from, to), top}, std::max(1.0, std::abs(to - from)), 20, colour);
     top += kLedgerRow;

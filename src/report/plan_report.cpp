@@ -53,8 +53,7 @@ std::vector<std::string> plan_remarks(const PlanReport& report) {
   }
   if (report.entries.empty())
     remarks.emplace_back(
-        "Try a higher --max-gpus, a shorter --context, or --kv-dtype bf16,fp8 to allow a smaller "
-        "cache.");
+        "Relax that limit, raise --max-gpus, or allow a smaller cache with --kv-dtype bf16,fp8.");
   remarks.insert(remarks.end(), report.notes.begin(), report.notes.end());
   return remarks;
 }

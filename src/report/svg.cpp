@@ -8,7 +8,7 @@ namespace kvplan {
 namespace {
 
 // Of the font's size; generous, since the viewer picks the font.
-constexpr double kGlyphWidth = 0.56;
+constexpr double kGlyphWidth = 0.58;
 
 std::string cut_to_glyphs(std::string_view text, double glyphs) {
   for (std::size_t i = 0; i < text.size(); ++i) {

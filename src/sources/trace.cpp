@@ -71,7 +71,7 @@ class TraceRows {
   void add(std::string_view line) {
     if (!open_record_.empty()) return continue_record(line);
     const std::string_view text = trimmed(line);
-    if (text.empty() || text == "#" || text.starts_with("# ")) return;
+    if (text.empty() || (is_json_ && is_trace_remark(text))) return;
     if (lengths_.empty()) {
       is_json_ |= text.starts_with('{');
       if (text == "[" || text.starts_with("[{") || text.starts_with("[ "))
@@ -87,7 +87,7 @@ class TraceRows {
   bool in_record() const { return !open_record_.empty(); }
 
   Lengths finish() {
-    table_.finish();
+    if (!is_json_) table_.finish();
     if (lengths_.empty()) reject("no conversations; give one length a line, CSV or JSON Lines");
     std::ranges::sort(lengths_);
     Lengths result;

@@ -83,6 +83,10 @@ std::optional<TraceField> trace_field(std::string_view name) {
   return std::nullopt;
 }
 
+bool is_trace_remark(std::string_view line) {
+  return line == "#" || line.starts_with("# ") || line.starts_with("//") || line.starts_with("```");
+}
+
 Tokens parse_token_cell(std::string_view text) {
   Tokens tokens = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), tokens);

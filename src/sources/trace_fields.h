@@ -18,6 +18,9 @@ struct TraceField {
 // Letter case, spaces and punctuation do not matter.
 std::optional<TraceField> trace_field(std::string_view name);
 
+// A comment, or the fence of a pasted Markdown block.
+bool is_trace_remark(std::string_view line);
+
 // A whole number of tokens, as programs and spreadsheets write it: 8192, 8,192, 8192.0, 8k.
 Tokens parse_token_cell(std::string_view text);
 

@@ -53,6 +53,12 @@ bool has_a_word(std::string_view text) {
   return std::ranges::adjacent_find(text, letters) != text.end();
 }
 
+bool is_missing_value(std::string_view text) {
+  const std::string word = lower_case(trimmed(text));
+  return word == "nan" || word == "inf" || word == "null" || word == "none" ||
+         (word.starts_with('#') && word.ends_with('!'));
+}
+
 bool is_totals_label(std::string_view cell) {
   if (cell.empty() || std::isalpha(static_cast<unsigned char>(cell.front())) == 0) return false;
   const std::string label = lower_case(cell.substr(0, cell.find(':')));
@@ -90,10 +96,17 @@ bool TableTrace::take_as_header(std::string_view record) {
   return best.has_value();
 }
 
+// A row may begin like a comment, as a prompt with a heading does.
+bool TableTrace::is_remark(std::string_view record) const {
+  if (!is_trace_remark(record)) return false;
+  return !header_ || header_->names.size() == 1 ||
+         std::ranges::count(record, header_->separator) + 1 < std::ssize(header_->names);
+}
+
 bool TableTrace::take_as_preamble(std::string_view record) {
-  if (take_as_header(record)) return true;
+  if (take_as_header(record) || is_remark(record)) return true;
   const bool under_header = header_ && header_->layout.complete();
-  if (under_header || !has_a_word(record)) return false;
+  if (under_header || !has_a_word(record) || is_missing_value(record)) return false;
   if (preamble_lines_ == 0) first_title_ = record;
   if (++preamble_lines_ > kMaxTitleLines) finish();
   return true;
@@ -142,6 +155,7 @@ std::optional<Tokens> TableTrace::row(std::string_view record) {
     if (header_)
       positions_ = blaming("in the header above", [&] { return header_->layout.positions(); });
   }
+  if (is_remark(record)) return std::nullopt;
   if (header_ && header_->names.size() > 1) return delimited_row(record);
   return lone_number(record);
 }

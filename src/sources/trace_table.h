@@ -29,6 +29,7 @@ class TableTrace {
     TraceLayout layout;
   };
   bool take_as_header(std::string_view record);
+  bool is_remark(std::string_view record) const;
   bool take_as_preamble(std::string_view record);
   std::optional<Tokens> delimited_row(std::string_view record);
   Tokens lone_number(std::string_view record);
