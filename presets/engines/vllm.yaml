@@ -32,6 +32,8 @@ releases:
     expanded_latent_families: [minicpm3]
     unmodelled_families: [deepseek_v41, inkling, zaya, step5, rwkv, xlstm, recurrent_gemma, mllama]
     stretched_rope_families: [gemma3]
+    host_table_families: []
+    yarn_stretches_limit: true
     pool_flag: false
     cache_types: [fp8, fp8_e5m2]
     declared_cache_type: false
@@ -77,6 +79,7 @@ releases:
   - {since: 0.27.0, source: wheel and logs, state_latent_alignment: 128, penalties_charged: true, runtime_mib: [140, 300]}
   - {since: 0.28.0, source: wheel, largest_batch_tier: true, state_prefix_default: true, state_aligned_default: true}
   - {since: 0.29.0, source: wheel, runner_v2: all, graphs_charged: all, null_block_checked: true, packed_groups: true}
+  - {since: 0.30.0, source: wheel, host_table_families: [qwen4_exp], yarn_stretches_limit: false}
   - {since: 0.32.0, source: wheel, nvfp4_capability: 80, state_checkpoints: [mamba2, kimi_delta]}
   - {since: 0.33.0, source: wheel, logit_bytes_v2: 8, state_checkpoints: [mamba2, kimi_delta, gated_delta]}
   - {since: 0.34.0, source: wheel, extensible: true, block_tokens: 64}

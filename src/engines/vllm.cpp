@@ -3,31 +3,12 @@
 #include <ranges>
 
 #include "core/text.h"
-#include "core/weights.h"
 #include "engines/engine.h"
 #include "engines/vllm_ledger.h"
 #include "engines/vllm_pages.h"
 
 namespace kvplan {
 namespace {
-
-std::vector<Shard> vllm_shards(const VllmSettings& settings) {
-  const Model& model = *settings.model;
-  std::vector<Shard> shards = shard_model(model, settings.parallel, settings.stage_layers);
-  if (settings.encoders_copied) {
-    Shard& first = shards.front();
-    const OuterParameters copies{.encoders = model.outer.encoders - first.outer.encoders};
-    first.weights_bytes = plus(first.weights_bytes, outer_bytes(copies, model.weight_format));
-  }
-  if (!settings.draft_layers) return shards;
-  Shard& last = shards.back();
-  for (const Layer& draft : model.draft_layers) {
-    last.layers.push_back(shard_layer(draft, settings.parallel));
-    last.weights_bytes =
-        plus(last.weights_bytes, layer_bytes(last.layers.back().parameters, model.weight_format));
-  }
-  return shards;
-}
 
 // One start of vLLM: every stage measures its pool, and all adopt the smallest block count.
 class VllmStart {
@@ -57,7 +38,7 @@ class VllmStart {
     result.high = allocate(&Ledger::pool_high_bytes);
     result.shares_prefixes = settings_.prefix_caching;
     result.command = vllm_command(query_, settings_);
-    result.notes = notes_;
+    result.notes = settings_.notes;
     if (const Model& model = *settings_.model; model.weights_recomputed &&
                                                model.weight_format.name != "fp8" &&
                                                model.weight_format.mlp_bits != 16)
@@ -111,7 +92,7 @@ class VllmStart {
     const Count available = surest_blocks();
     if (!needs_a_block_a_sequence() || available == 0 || available >= settings_.max_sequences)
       return;
-    notes_.push_back(
+    settings_.notes.push_back(
         fmt::format("The command lowers --max-num-seqs from {} to {}: vLLM does not start with "
                     "more sequences than state blocks.",
                     settings_.max_sequences, available));
@@ -142,8 +123,11 @@ class VllmStart {
     if (settings_.refusal) return settings_.refusal;
     const Tokens length = settings_.max_length;
     if (settings_.model_limit && length > *settings_.model_limit)
-      return fmt::format("{} tokens are over the model's limit of {}; shorten the context",
-                         with_commas(length), with_commas(*settings_.model_limit));
+      return fmt::format("{} tokens are over the model's limit of {}; {}", with_commas(length),
+                         with_commas(*settings_.model_limit),
+                         length <= settings_.model->max_context
+                             ? "for its YaRN length, raise max_position_embeddings in its config"
+                             : "shorten the context");
     if (settings_.context > length)
       return fmt::format("a context of {} tokens is over --max-model-len, which comes to {}",
                          with_commas(settings_.context), with_commas(length));
@@ -256,7 +240,6 @@ class VllmStart {
   VllmLayout layout_;
   std::vector<Ledger> ledgers_;
   std::size_t tightest_ = 0;
-  std::vector<std::string> notes_;
 };
 
 }  // namespace

@@ -27,6 +27,8 @@ std::vector<std::string> vllm_command(const Query& query, const VllmSettings& se
   if (parallel.dp > 1) add("--data-parallel-size", parallel.dp);
   if (parallel.dcp > 1) add("--decode-context-parallel-size", parallel.dcp);
 
+  if (settings.expert_parallel) words.emplace_back("--enable-expert-parallel");
+
   if (!settings.prefix_caching)
     words.emplace_back("--no-enable-prefix-caching");
   else if (has_recurrent_state(*settings.model))

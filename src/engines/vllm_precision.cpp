@@ -55,9 +55,17 @@ void load_weights(const Query& query, VllmFlags& flags, const std::string& activ
     settings.model = served_weights(query.model, activations == "fp32", quantization);
   else if (model.weight_format.name == "fp8" && !quantization)
     settings.kept_flags.insert(settings.kept_flags.end(), {"--quantization", "fp8"});
-  if (!drop_encoders) return;
+  const bool host_tables = lists_family(*query.engine, "host_table_families", model);
+  if (!drop_encoders && !host_tables) return;
   Model served = *settings.model;
-  served.outer.encoders = 0;
+  if (drop_encoders) served.outer.encoders = 0;
+  if (host_tables) {
+    served.outer.embedding = times(model.vocabulary, model.hidden_size);
+    const OuterParameters tables{.embedding = model.outer.embedding - served.outer.embedding};
+    settings.notes.push_back(
+        fmt::format("vLLM keeps this model's n-gram tables, {}, in host memory.",
+                    format_bytes(outer_bytes(tables, model.weight_format))));
+  }
   if (served.exact_weights_bytes)
     served.exact_weights_bytes =
         scaled(estimated_weights_bytes(served), weights_correction(*settings.model));

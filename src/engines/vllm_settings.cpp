@@ -19,13 +19,6 @@ void read_vllm_parallel(const Query& query, VllmFlags& flags, VllmSettings& sett
   parallel.pp = size(query.pp, "--pp", {"--pipeline-parallel-size", "-pp"});
   parallel.dp = size(query.dp, "--dp", {"--data-parallel-size", "-dp"});
   parallel.dcp = size(query.dcp, "--dcp", {"--decode-context-parallel-size", "-dcp"});
-  // Experts spread over every replica; expert parallelism changes how, but not their bytes.
-  if (has_routed_experts(*query.model)) parallel.expert_replicas = parallel.dp;
-  if (flags.toggle({"--enable-expert-parallel", "-ep"}, {"--no-enable-expert-parallel"}) == true) {
-    settings.kept_flags.emplace_back("--enable-expert-parallel");
-    if (!has_routed_experts(*query.model))
-      settings.refusal = "this model has no experts; remove --enable-expert-parallel";
-  }
   if (const auto problem = split_problem(*query.model, parallel)) reject("{}", *problem);
 
   const Count layers = std::ssize(query.model->layers);
@@ -45,19 +38,58 @@ void read_vllm_parallel(const Query& query, VllmFlags& flags, VllmSettings& sett
            layers);
 }
 
+// Experts spread over every replica, in slices or whole.
+void read_vllm_experts(const Query& query, VllmFlags& flags, VllmSettings& settings) {
+  constexpr Count kFp8Block = 128;
+  settings.expert_parallel =
+      flags.toggle({"--enable-expert-parallel", "-ep"}, {"--no-enable-expert-parallel"}) == true;
+  const auto& layers = settings.model->layers;
+  const auto sparse =
+      std::ranges::find_if(layers, [](const Layer& layer) { return layer.mlp.experts > 0; });
+  if (sparse == layers.end()) {
+    if (settings.expert_parallel)
+      settings.refusal = "this model has no experts; remove --enable-expert-parallel";
+    return;
+  }
+  settings.parallel.expert_replicas = settings.parallel.dp;
+  const Count ranks = times(settings.parallel.tp, settings.parallel.dp);
+  const Count width = sparse->mlp.expert_width;
+  const bool cuts_blocks =
+      settings.model->weight_format.name == "fp8" && width % times(ranks, kFp8Block) != 0;
+  if (settings.expert_parallel || ranks == 1 || (width % ranks == 0 && !cuts_blocks)) return;
+  if (query.engine_args.empty())
+    settings.expert_parallel = true;
+  else if (width % ranks != 0)
+    settings.refusal = fmt::format(
+        "experts {} wide cannot be cut {} ways; add --enable-expert-parallel", width, ranks);
+  else
+    settings.notes.emplace_back(
+        "If these FP8 weights are scaled in blocks of 128, this split cuts through them and vLLM "
+        "needs --enable-expert-parallel.");
+}
+
+// Nothing where the environment lifts it.
+std::optional<Tokens> vllm_length_limit(const Query& query, VllmFlags& flags) {
+  if (flags.keep_environment("VLLM_ALLOW_LONG_MAX_MODEL_LEN").value_or("0") != "0")
+    return std::nullopt;
+  const Model& model = *query.model;
+  return model.stated_context && !query.engine->flag("yarn_stretches_limit") ? model.stated_context
+                                                                             : model.max_context;
+}
+
 void read_vllm_length(const Query& query, VllmFlags& flags, VllmSettings& settings) {
-  if (flags.keep_environment("VLLM_ALLOW_LONG_MAX_MODEL_LEN").value_or("0") == "0")
-    settings.model_limit = query.model->max_context;
+  settings.model_limit = vllm_length_limit(query, flags);
+  const auto longest = settings.model_limit ? settings.model_limit : query.model->max_context;
   const auto length = flags.text({"--max-model-len"});
   settings.length_flagged = length.has_value();
   settings.length_fitted = length == "-1" || length == "auto";
-  if (settings.length_fitted && !query.model->max_context)
+  if (settings.length_fitted && !longest)
     reject("--max-model-len {} needs the model's own limit, which is unknown; give a length",
            *length);
-  const auto flagged =
-      settings.length_fitted ? query.model->max_context : flags.size({"--max-model-len"});
+  const auto flagged = settings.length_fitted ? longest : flags.size({"--max-model-len"});
   if (flagged > kMaxTokens) reject("--max-model-len may be at most {}", with_commas(kMaxTokens));
-  settings.context = query.context.value_or(flagged.value_or(default_context(*query.model)));
+  const Tokens usual = std::min(default_context(*query.model), longest.value_or(kMaxTokens));
+  settings.context = query.context.value_or(flagged.value_or(usual));
   settings.max_length = flagged.value_or(settings.context);
 }
 
@@ -75,6 +107,10 @@ void read_vllm_budget(const Query& query, VllmFlags& flags, VllmSettings& settin
              flags.number({"--gpu-memory-utilization", "--device-memory-utilization"}),
              "--memory-fraction", "--gpu-memory-utilization")
           .value_or(settings.extensible ? 1 : query.engine->number("utilization"));
+  if (settings.extensible && settings.utilization == 1)
+    settings.notes.emplace_back(
+        "Only vLLM 0.34 and later can use the whole card; for an older release, which fits less, "
+        "give --engine vllm@VERSION.");
   if (settings.utilization <= 0 || settings.utilization > 1)
     reject("--gpu-memory-utilization must be above 0 and at most 1, not {}", settings.utilization);
 }
@@ -168,6 +204,7 @@ VllmSettings read_vllm_settings(const Query& query) {
   refuse_unmodelled_modes(query, flags);
   read_vllm_precision(query, flags, settings);
   read_vllm_parallel(query, flags, settings);
+  read_vllm_experts(query, flags, settings);
   read_vllm_length(query, flags, settings);
   read_vllm_budget(query, flags, settings);
   read_vllm_execution(query, flags, settings);

@@ -18,6 +18,7 @@ struct VllmSettings {
   CacheDtype dtype;
   bool cache_type_declared = false;  // `auto` means the checkpoint's type
   Parallel parallel;
+  bool expert_parallel = false;  // ranks hold whole experts rather than a slice of each
   std::vector<Count> stage_layers;
 
   Tokens context = 0;
@@ -58,12 +59,16 @@ struct VllmSettings {
   bool flashinfer = false;
 
   std::optional<std::string> refusal;  // of the flags themselves
+  std::vector<std::string> notes;
   // Pasted settings that change memory and that the launch command repeats as they were.
   std::vector<std::string> kept_environment;
   std::vector<std::string> kept_flags;
 };
 
 VllmSettings read_vllm_settings(const Query& query);
+
+// One for each stage, with draft layers on the last.
+std::vector<Shard> vllm_shards(const VllmSettings& settings);
 
 // Reads back as the same settings.
 std::vector<std::string> vllm_command(const Query& query, const VllmSettings& settings);

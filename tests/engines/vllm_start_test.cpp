@@ -95,6 +95,14 @@ TEST_CASE("vLLM's replicas share one copy of the experts") {
     return evaluate(query(model, "0.36.0", args)).deployment.shard.weights_bytes;
   };
   CHECK(weights("") - weights("-dp 4 -ep") == 18 * kGiB);
+  // Over three ranks, the fullest holds three of the eight.
+  CHECK(ratio(weights("") - weights("-dp 3 -ep"), kGiB) == Approx(15));
+  CHECK_THAT(refusal(evaluate(query(model, "0.36.0", "-dp 3"))),
+             mentions("add --enable-expert-parallel"));
+  Query chosen = query(model, "0.36.0");
+  chosen.dp = 3;
+  CHECK(evaluate(chosen).fits);
+  CHECK_THAT(command(evaluate(chosen)), mentions("--enable-expert-parallel"));
   CHECK_THAT(join(evaluate(query(model, "0.36.0", "-dp 4")).deployment.notes),
              mentions("range is wide"));
 }
@@ -133,6 +141,22 @@ TEST_CASE("vLLM refuses to start, naming what to change") {
 TEST_CASE("the length that a vLLM refusal advises is one that fits") {
   const std::string reason = refusal(llama("0.36.0", "--max-model-len 131072", "rtx-4090"));
   CHECK(llama("0.36.0", "--max-model-len " + split(reason, ' ').back(), "rtx-4090").fits);
+}
+
+TEST_CASE("from 0.30 vLLM stops at the limit before YaRN, and leaves n-gram tables on the host") {
+  Model yarn = llama_shape();
+  yarn.stated_context = 32'768;
+  CHECK(evaluate(query(yarn, "0.29.0", "--max-model-len 64K")).fits);
+  CHECK_THAT(refusal(evaluate(query(yarn, "0.30.0", "--max-model-len 64K"))),
+             mentions("max_position_embeddings"));
+
+  Model tables = llama_shape();
+  tables.family = "qwen4_exp";
+  tables.outer.embedding += 10 * kGiB;
+  const auto weights = [&](const char* version) {
+    return evaluate(query(tables, version)).deployment.ledger.weights_bytes;
+  };
+  CHECK(weights("0.29.0") - weights("0.30.0") == 20 * kGiB);
 }
 
 TEST_CASE("from 0.29 vLLM leaves the null block out of its one-request check") {
