@@ -16,7 +16,7 @@ constexpr double kMarginMissed = 0.004;
 // With so many cells for each square root of the count, that margin is under 1% of the pool.
 constexpr double kCellsPerRoot = 170;
 constexpr Count kMaxCells = Count{1} << 20;
-constexpr int kRefinements = 2;
+constexpr int kRefinements = 3;
 
 // One draw. A demand over the pool overflows whatever its size, so it counts as just over.
 struct DemandSummary {
@@ -114,28 +114,28 @@ Count count_at_risk(const std::vector<Demand>& demands, Bytes pool_bytes, double
   auto [safe, most] = bracket_by_moments(draw, pool_bytes, risk);
   if (most - safe <= safe / 60) return safe;
 
-  // In between, the tail is computed on a grid, which is refined while that could gain 1%.
+  // In between, the tail is computed on a grid, which is refined while that could gain 2%.
   const Count pool_units = std::max<Count>(pool_bytes / draw.unit_bytes, 1);
   Count wanted_cells = rounded(kCellsPerRoot * std::sqrt(static_cast<double>(most)));
   for (int round = 0; round <= kRefinements; ++round, wanted_cells *= 4) {
     const auto cells = static_cast<Count>(std::bit_ceil(
         static_cast<std::uint64_t>(std::min({wanted_cells, pool_units + 1, kMaxCells}))));
-    const Count cell_units = ceil_div(pool_units, cells - 1);
+    // Where demands must be rounded, the last cells are left for the margin above the pool.
+    const Count cell_units = pool_units < cells ? 1 : ceil_div(pool_units, cells - 1 - cells / 64);
     const Bytes cell_bytes = cell_units * draw.unit_bytes;
     const LatticeSum sum(mass_on_grid(demands, draw.conversations, pool_bytes, cell_bytes, cells),
                          safe);
-    const auto seems_safe = [&](Count count) {
-      return sum.chance_over(count, pool_bytes / cell_bytes) <= risk;
-    };
-    if (cell_units == 1) return last_count_that(safe, most, seems_safe);  // nothing was rounded
-
-    safe = last_count_that(safe, most, [&](Count count) {
-      // Hoeffding's inequality on the rounding errors, each of which has mean zero.
+    // By Hoeffding's inequality on the rounding errors, each of which has mean zero.
+    const auto chance_over = [&](Count count, double margins) {
       const double margin = std::sqrt(-std::log(kMarginMissed) * static_cast<double>(count) / 2);
-      const Count limit = rounded(std::floor(ratio(pool_bytes, cell_bytes) - margin));
-      return sum.chance_over(count, limit) <= risk * (1 - kMarginMissed);
-    });
-    if (safe == most || cells == kMaxCells || !seems_safe(safe + 1 + safe / 100)) break;
+      const double limit = std::floor(ratio(pool_bytes, cell_bytes) + margins * margin);
+      return sum.chance_over(count, std::min(rounded(limit), cells - 1));
+    };
+    if (cell_units == 1)  // Nothing was rounded.
+      return last_count_that(safe, most, [&](Count n) { return chance_over(n, 0) <= risk; });
+    safe = last_count_that(
+        safe, most, [&](Count n) { return chance_over(n, -1) <= risk * (1 - kMarginMissed); });
+    if (safe == most || cells == kMaxCells || chance_over(safe + 1 + safe / 50, 1) > risk) break;
   }
   return safe;
 }

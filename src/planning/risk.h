@@ -17,7 +17,7 @@ constexpr Count kUnboundedCount = Count{1} << 40;
 
 // The largest number of conversations, drawn independently from `demands`, that overflows
 // `pool_bytes` with probability at most `risk`. Deterministic. The count is proven safe and may be
-// about 1% short, so it need not rise strictly with the pool.
+// up to 2% short, so it need not rise strictly with the pool.
 Count count_at_risk(const std::vector<Demand>& demands, Bytes pool_bytes, double risk);
 
 }  // namespace kvplan

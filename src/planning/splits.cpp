@@ -7,10 +7,27 @@
 
 #include "core/errors.h"
 #include "core/weights.h"
+#include "planning/capacity.h"
 #include "planning/fit.h"
 
 namespace kvplan {
 namespace {
+
+// The share of a full-length cache that a conversation can be counted on to take. Lengths rarer
+// than the risk need no room, and a large risk or a shared prefix can do with less than the mean.
+double certain_share(const Plan& plan) {
+  constexpr double kLargeRisk = 0.1;
+  const Query& query = plan.query;
+  if (query.shared_prefix > 0 || query.risk > kLargeRisk) return 0;
+  if (!query.lengths) return 1;
+  Count all = 0;
+  for (const Lengths::Bin& bin : query.lengths->bins) all += bin.conversations;
+  auto common = query.lengths->bins.rbegin();
+  for (Count longer = common->conversations; ratio(longer, all) <= query.risk;)
+    longer += (++common)->conversations;
+  const Tokens context = plan.deployment.context;
+  return ratio(typical_length(query, std::min(common->tokens, context)), context);
+}
 
 // Weights and caches must fit in the cards' whole memory, however they are split.
 Count fewest_possible_gpus(const Plan& plan) {
@@ -22,11 +39,10 @@ Count fewest_possible_gpus(const Plan& plan) {
       std::min(weights_bytes(*deployment.model),
                times(deployment.ledger.weights_bytes, deployment.parallel.gpus()));
   Bytes each_bytes = 0;
-  if (!query.lengths && query.shared_prefix == 0)
-    for (const Pool& pool : deployment.expected.pools)
-      each_bytes += times(pool.conversation_bytes(deployment.context), replica_gpus);
+  for (const Pool& pool : deployment.expected.pools)
+    each_bytes += times(pool.conversation_bytes(deployment.context), replica_gpus);
   const Bytes caches = times(std::min(each_bytes, plan.cache.bytes()), *query.conversations);
-  return ceil_div(plus(weights, caches), *query.gpu.memory_bytes);
+  return ceil_div(plus(weights, scaled(caches, certain_share(plan))), *query.gpu.memory_bytes);
 }
 
 Count common_expert_width(const Model& model) {
@@ -34,6 +50,14 @@ Count common_expert_width(const Model& model) {
   for (const Layer& layer : model.layers)
     if (layer.mlp.experts > 0) width = std::gcd(width, layer.mlp.expert_width);
   return width;
+}
+
+Plan evaluate_even_split(const Query& query, Count expert_width) {
+  Plan plan = evaluate(query);
+  const Count parts = plan.deployment.parallel.tp * plan.deployment.parallel.expert_replicas;
+  if (expert_width % parts != 0)
+    reject("experts {} wide cannot be cut into {} equal parts", with_commas(expert_width), parts);
+  return plan;
 }
 
 // A size that the pasted flags set is not searched.
@@ -118,17 +142,11 @@ std::optional<Plan> SplitWalk::step() {
   const bool split = query.tp || query.pp || query.dp || query.dcp;
   std::optional<Plan> plan;
   try {
-    plan = split ? evaluate(query) : unsplit_;
+    plan = split ? evaluate_even_split(query, expert_width_) : unsplit_;
     accepted_ = true;
   } catch (const InputError& error) {
     if (!rejection_) rejection_ = error.what();
   }
-  // Engines cut each expert into equal parts.
-  const bool uneven =
-      split && plan &&
-      expert_width_ % (plan->deployment.parallel.tp * plan->deployment.parallel.expert_replicas) !=
-          0;
-  if (uneven) plan.reset();
   if (const auto replicas = replicas_worth_trying(shape, plan)) queue(shape, *replicas);
   return plan;
 }

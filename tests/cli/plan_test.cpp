@@ -65,8 +65,12 @@ TEST_CASE("a plan finds the fewest GPUs, or with prices the least cost") {
 }
 
 TEST_CASE("pruning loses nothing that trying every split with fit finds") {
-  const std::string model = GENERATE("llama-3-70b --context 8k --conversations 70 --tpot 40",
-                                     "deepseek-v2 --context 32k --conversations 100");
+  const TempFolder folder;
+  const std::string trace = folder.write("trace.txt", "500\n900\n2000\n7000\n");
+  const std::string model =
+      GENERATE_COPY(as<std::string>(), "llama-3-70b --conversations 300 --lengths " + trace,
+                    "llama-3-70b --context 8k --conversations 70 --tpot 40",
+                    "deepseek-v2 --context 32k --conversations 100");
   const double gpus = run_shell("kvplan plan --json --gpu h200 " + model).number("options.0.gpus");
   for (const int tp : {1, 2, 4, 8})
     for (const int pp : {1, 2, 3, 4})
