@@ -71,7 +71,7 @@ std::shared_ptr<const Model> make_model(const std::string& source, const Options
     return found;
   Model model = *found;
   if (auto reshaped =
-          options.get("attention", [&](auto text) { return with_attention(model, text); }))
+          options.get("attention", [&](const auto& text) { return with_attention(model, text); }))
     model = std::move(*reshaped);
   if (const auto window = options.get("window", parse_tokens)) model = with_window(model, *window);
   if (const auto format = options.get("weight-dtype", parse_weight_format)) {

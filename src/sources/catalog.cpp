@@ -69,13 +69,13 @@ Catalog::Catalog(const std::vector<std::string>& preset_paths) {
                   .second;
     if (!added) document.at("name").fail("another of your presets has this name");
   };
-  for (const std::string& path : preset_paths) {
-    if (!is_folder(path)) {
-      add(path);
+  for (const std::string& place : preset_paths) {
+    if (!is_folder(place)) {
+      add(place);
       continue;
     }
-    for (const std::string& name : files_in(path))
-      if (is_yaml_name(name) && !name.starts_with('.')) add(path_in(path, name));
+    for (const std::string& name : files_in(place))
+      if (is_yaml_name(name) && !name.starts_with('.')) add(path_in(place, name));
   }
 }
 

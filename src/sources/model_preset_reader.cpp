@@ -83,7 +83,7 @@ Layer read_layer(const Yaml& map, Count hidden_size) {
                                        parse_integer, {"kind"}));
   const Yaml* mlp = map.find("mlp");
   layer.mlp = read_fields(mlp, Mlp{}, preset::kMlpFields, parse_integer, {"gated"});
-  const bool gated = !mlp || mlp->get("gated", parse_bool).value_or(true);
+  const bool gated = mlp == nullptr || mlp->get("gated", parse_bool).value_or(true);
   layer.parameters = with_extra_parameters(map, preset::plain_parameters(layer, hidden_size, gated),
                                            preset::kLayerParameterFields);
   blaming(map.where(), [&] { validate(layer); });

@@ -86,7 +86,8 @@ def checks(path: Path, count: int) -> Path:
     entries = (
         f"  - name: check-{i}\n    model: {rng.choice(models)}\n"
         f"    gpu: {rng.choice(['h100', 'h200', 'l40s', 'a100-80gb'])}\n"
-        f"    context: {rng.randint(1, 32)}k\n    require: {{conversations: {rng.randint(1, 40)}}}\n"
+        f"    context: {rng.randint(1, 32)}k\n"
+        f"    require: {{conversations: {rng.randint(1, 40)}}}\n"
         for i in range(count)
     )
     return write(path, "checks:\n" + "".join(entries))
