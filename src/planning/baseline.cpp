@@ -37,12 +37,14 @@ Drift drift_between(const Snapshot& before, const Snapshot& after, double max_dr
                         drift.settings.push_back({name, was, is});
                       });
   // A conversation's growth is paid once for each conversation.
-  std::ranges::stable_sort(drift.moves, std::greater(), [&](const Drift::Move& move) {
+  const auto weight = [&](const Drift::Move& move) {
     if (move.line == kPoolLine) return 0.0;
     const double bytes = std::abs(static_cast<double>(move.after_bytes - move.before_bytes));
     return move.line == kConversationLine ? bytes * static_cast<double>(before.conversations)
                                           : bytes;
-  });
+  };
+  std::ranges::sort(drift.moves, {},
+                    [&](const Drift::Move& move) { return std::pair(-weight(move), move.line); });
   return drift;
 }
 

@@ -37,7 +37,7 @@ auto option_rank(const HardwareOption& option, const std::vector<Offer>& offers)
   return std::tuple(outlay_of(offers[option.offer], option.gpus), option.crosses_nodes,
                     plan.query.gpu.memory_bytes.value_or(0), option.offer,
                     plan.deployment.parallel.pp, plan.speed ? plan.speed->expected_ms : 0,
-                    -plan.capacity.low);
+                    -plan.capacity.low, -plan.deployment.parallel.tp, plan.deployment.parallel.dcp);
 }
 
 void keep_if_nearer(std::optional<Plan>& nearest, const Plan& plan) {
@@ -110,7 +110,7 @@ HardwareSearch search_hardware(const std::vector<Offer>& offers, const SearchLim
   for (std::size_t i = 0; i < offers.size(); ++i)
     if (walks[i] && !walks[i]->next_gpus() && walks[i]->rejection())
       search.unjudged.push_back({i, *walks[i]->rejection()});
-  std::ranges::stable_sort(search.options, {}, rank);
+  std::ranges::sort(search.options, {}, rank);
   if (std::ssize(search.options) > limits.top) search.options.resize(limits.top);
   return search;
 }

@@ -45,9 +45,11 @@ Count fewest_possible_gpus(const Plan& plan) {
   return ceil_div(plus(weights, scaled(caches, certain_share(plan))), *query.gpu.memory_bytes);
 }
 
-Count common_expert_width(const Model& model) {
+// vLLM's launch command turns to expert parallelism where the ranks do not divide an expert.
+Count expert_width_to_divide(const Query& query) {
+  if (query.engine->name == "vllm") return 0;
   Count width = 0;
-  for (const Layer& layer : model.layers)
+  for (const Layer& layer : query.model->layers)
     if (layer.mlp.experts > 0) width = std::gcd(width, layer.mlp.expert_width);
   return width;
 }
@@ -77,7 +79,9 @@ SplitWalk::SplitWalk(const Query& query, const SearchLimits& limits)
     : unsplit_(evaluate(query)),
       max_gpus_(limits.max_gpus),
       allowed_dp_(sizes_to_try(limits.dp, unsplit_.deployment.parallel.dp, {})),
-      expert_width_(common_expert_width(*query.model)) {
+      has_experts_(std::ranges::any_of(query.model->layers,
+                                       [](const Layer& layer) { return layer.mlp.experts > 0; })),
+      expert_width_(expert_width_to_divide(query)) {
   const Deployment& deployment = unsplit_.deployment;
   const bool too_long = deployment.context > deployment.length_limit.value_or(kMaxTokens);
   if (too_long && deployment.expected.refusal) return;
@@ -114,8 +118,8 @@ std::optional<Count> SplitWalk::replicas_worth_trying(const Shape& shape,
   if (plan && plan->fits) return std::nullopt;
   // Replicas that share the experts each gain room as more are added, so every number that divides
   // the experts is worth a try: any within a node, and whole nodes beyond.
-  if (expert_width_ > 0 && shape.dp == 1) return plan ? std::optional<Count>(2) : std::nullopt;
-  if (expert_width_ > 0 && !plan) return 2 * std::bit_floor(static_cast<std::uint64_t>(shape.dp));
+  if (has_experts_ && shape.dp == 1) return plan ? std::optional<Count>(2) : std::nullopt;
+  if (has_experts_ && !plan) return 2 * std::bit_floor(static_cast<std::uint64_t>(shape.dp));
   if (plan && plan->deployment.parallel.expert_replicas > 1) {
     const Count node = unsplit_.query.gpu.gpus_per_node;
     Shape next = shape;

@@ -39,7 +39,8 @@ class SplitWalk {
   Plan unsplit_;
   Count max_gpus_;
   std::vector<Count> allowed_dp_;
-  Count expert_width_;  // what divides every layer's; 0 without experts
+  bool has_experts_;
+  Count expert_width_;  // which the ranks must divide; 0 where any number of them will do
   bool accepted_ = false;
   std::optional<std::string> rejection_;
   std::vector<Shape> shapes_;  // the next is last

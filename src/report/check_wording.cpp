@@ -98,6 +98,7 @@ std::vector<std::string> check_advice(const CheckResult& check) {
   if (check.passed()) return {};
   if (check.judgement.holds) return {"to accept this, write the baseline with --save-baseline"};
   std::vector<std::string> lines;
+  lines.reserve(check.judgement.plan.changes.size());
   for (const Change& change : check.judgement.plan.changes)
     lines.push_back((lines.empty() ? "passes with " : "or with ") + change.options);
   if (lines.empty()) lines.emplace_back("no single change passes; kvplan plan searches other GPUs");
@@ -112,6 +113,7 @@ std::string check_tally(const CheckReport& report) {
 
 std::vector<std::string> check_notices(const CheckReport& report) {
   std::vector<std::string> notices;
+  notices.reserve(report.removed.size());
   for (const std::string& name : report.removed)
     notices.push_back(fmt::format("Check {} is in the baseline but is gone.", in_quotes(name)));
   if (report.save_withheld)

@@ -13,7 +13,8 @@ constexpr double kGlyphWidth = 0.58;
 std::string cut_to_glyphs(std::string_view text, double glyphs) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     const bool starts_glyph = (static_cast<unsigned char>(text[i]) & 0xC0) != 0x80;
-    if (starts_glyph && (glyphs -= 1) < 0) return std::string(text.substr(0, i)) + "\u2026";
+    if (starts_glyph) glyphs -= 1;
+    if (glyphs < 0) return std::string(text.substr(0, i)) + "\u2026";
   }
   return std::string(text);
 }

@@ -59,12 +59,12 @@ CheckFile read_check_file(const Yaml& document, const std::vector<std::string>& 
   CheckFile file;
   if (const Yaml* presets = document.find("presets")) file.presets = presets->texts();
   CheckEntry defaults;
-  const Yaml* given_defaults = document.find("defaults");
-  if (given_defaults) {
+  bool require_by_default = false;
+  if (const Yaml* given_defaults = document.find("defaults")) {
+    require_by_default = given_defaults->find("require") != nullptr;
     given_defaults->allow_keys(keys);
     read_check_keys(*given_defaults, defaults);
   }
-  const bool require_by_default = given_defaults && given_defaults->find("require");
 
   const Yaml& checks = document.at("checks");
   if (checks.kind == Yaml::Kind::null || checks.items().empty())

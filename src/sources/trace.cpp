@@ -69,7 +69,10 @@ class TraceLines {
 class TraceRows {
  public:
   void add(std::string_view line) {
-    if (!open_record_.empty()) return continue_record(line);
+    if (in_record()) {
+      continue_record(line);
+      return;
+    }
     const std::string_view text = trimmed(line);
     if (text.empty() || (is_json_ && is_trace_remark(text))) return;
     if (lengths_.empty()) {

@@ -45,7 +45,7 @@ Tokens parse_unusual_cell(std::string_view text) {
       reject("{} could be thousands or a fraction; write token counts as plain digits",
              in_quotes(text));
     const bool zeros = fraction.find_first_not_of('0') == std::string_view::npos;
-    if (zeros && !(like_thousands && text[point] == ',')) whole = text.substr(0, point);
+    if (zeros && (!like_thousands || text[point] == '.')) whole = text.substr(0, point);
   }
   const std::string plain = lower_case(without_grouping(whole));
   if (plain.ends_with('k') || plain.ends_with('m')) return parse_tokens(plain);

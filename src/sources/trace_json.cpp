@@ -47,7 +47,7 @@ constexpr auto kJsonStructure = [] {
 void skip_json_container(std::string_view& rest) {
   for (Count depth = 1; depth > 0;) {
     const auto* next =
-        std::find_if(rest.begin(), rest.end(), [](unsigned char c) { return kJsonStructure[c]; });
+        std::ranges::find_if(rest, [](unsigned char c) { return kJsonStructure[c]; });
     if (next == rest.end()) reject_json_row();
     rest.remove_prefix(next - rest.begin() + 1);
     if (*next == '"')

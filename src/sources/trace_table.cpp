@@ -92,8 +92,9 @@ bool TableTrace::take_as_header(std::string_view record) {
     if (header.layout.empty() || holds_a_number) continue;
     if (!best || header.names.size() > best->names.size()) best = std::move(header);
   }
-  if (best) header_ = std::move(best);
-  return best.has_value();
+  if (!best) return false;
+  header_ = std::move(best);
+  return true;
 }
 
 // A row may begin like a comment, as a prompt with a heading does.

@@ -74,7 +74,7 @@ TEST_CASE("pruning loses nothing that trying every split with fit finds") {
   const double gpus = run_shell("kvplan plan --json --gpu h200 " + model).number("options.0.gpus");
   for (const int tp : {1, 2, 4, 8})
     for (const int pp : {1, 2, 3, 4})
-      for (const int dp : {1, 2, 4})
+      for (const int dp : {1, 2, 3, 4})
         if (tp * pp * dp < gpus)
           CHECK(run_shell(fmt::format("kvplan fit --gpu h200 --tp {} --pp {} --dp {} {}", tp, pp,
                                       dp, model))
