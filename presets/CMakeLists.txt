@@ -1,10 +1,14 @@
-# Compiles every <folder>/<name>.yaml into the binary, as a raw string.
+# Compiles every <folder>/<name>.yaml into the binary.
+add_executable(embed_presets embed.cpp)
+target_link_libraries(embed_presets PRIVATE kvplan_yaml)
+
 file(GLOB presets CONFIGURE_DEPENDS */*.yaml)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 add_custom_command(
   OUTPUT ${embedded}
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${embedded} -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-  DEPENDS ${presets} embed.cmake
-  COMMENT "Embedding presets")
+  COMMAND embed_presets ${embedded} ${presets}
+  DEPENDS embed_presets ${presets}
+  COMMENT "Embedding presets"
+  VERBATIM)
 add_library(kvplan_presets STATIC ${embedded})
-target_include_directories(kvplan_presets PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(kvplan_presets PRIVATE kvplan_core)

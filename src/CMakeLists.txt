@@ -10,9 +10,15 @@ else()
   find_library(KVPLAN_YAML_LIBRARY NAMES yaml-cpp REQUIRED)
 endif()
 
+# Apart from the other sources, since the step that embeds the presets needs it first.
+file(GLOB yaml_sources sources/yaml*.cpp sources/file.cpp)
+add_library(kvplan_yaml STATIC ${yaml_sources})
+target_link_libraries(kvplan_yaml PUBLIC kvplan_core PRIVATE ${KVPLAN_YAML_LIBRARY})
+
 # One library from the sources of a folder, linked to those that it may use.
 function(kvplan_library folder)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
+  list(REMOVE_ITEM sources ${yaml_sources})
   string(REPLACE "sources/" "" name ${folder})
   add_library(kvplan_${name} STATIC ${sources})
   target_include_directories(kvplan_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
@@ -22,8 +28,7 @@ endfunction()
 kvplan_library(core)
 kvplan_library(engines kvplan_core nlohmann_json::nlohmann_json)
 kvplan_library(planning kvplan_engines)
-kvplan_library(sources kvplan_core kvplan_presets kvplan_checkpoint ${KVPLAN_YAML_LIBRARY}
-               nlohmann_json::nlohmann_json)
+kvplan_library(sources kvplan_yaml kvplan_presets kvplan_checkpoint nlohmann_json::nlohmann_json)
 kvplan_library(sources/config kvplan_sources)
 kvplan_library(sources/checkpoint kvplan_sources kvplan_config Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(kvplan_checkpoint SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})

@@ -72,12 +72,23 @@ std::vector<Trial> larger_fractions(const Plan& plan) {
   return trials;
 }
 
-std::vector<Trial> higher_caps(const Plan& plan) {
+// Raising the cap lifts a limit; lowering it frees what the engine reserves for each request.
+std::vector<Trial> fitted_caps(const Plan& plan) {
   const auto flag = engine_flag(plan.query, "conversations");
-  if (!flag || plan.capacity.by_memory <= plan.capacity.conversations) return {};
+  const bool capped = plan.capacity.by_memory > plan.capacity.conversations;
+  if (!flag || (!capped && !plan.query.conversations)) return {};
   const Count wanted = plan.query.conversations.value_or(plan.capacity.by_memory);
   return {
       with_flag(plan.query, *flag, std::to_string(ceil_div(wanted, plan.deployment.parallel.dp)))};
+}
+
+// Ranks that hold copies of a KV head can divide its tokens instead.
+std::vector<Trial> divided_tokens(const Plan& plan) {
+  std::vector<Trial> trials;
+  for (Parallel split = plan.deployment.parallel; ++split.dcp <= split.tp;)
+    if (!split_problem(*plan.deployment.model, split))
+      trials.push_back(with_count(plan.query, &Query::dcp, split.dcp, "dcp"));
+  return trials;
 }
 
 std::vector<Trial> narrower_weights(const Plan& plan) {
@@ -135,15 +146,18 @@ bool add_first_passing(std::vector<Change>& changes, const std::vector<Trial>& t
 }
 
 std::vector<Trial> shorter_context(const Plan& plan, const Passes& passes) {
-  const auto at = [&](Tokens context) {
-    if (const auto flag = engine_flag(plan.query, "context");
-        flag && plan.deployment.context_from_flags)
-      return with_flag(plan.query, *flag, std::to_string(context));
-    return with_count(plan.query, &Query::context, context, "context");
+  const Deployment& deployment = plan.deployment;
+  const auto flag =
+      deployment.context_from_flags ? engine_flag(plan.query, "context") : std::nullopt;
+  const auto at = [&](Tokens length) {
+    return flag ? with_flag(plan.query, *flag, std::to_string(length))
+                : with_count(plan.query, &Query::context, length, "context");
   };
-  const auto longest =
-      largest_passing(plan.query.shared_prefix + 1, plan.deployment.context - 1,
-                      [&](Tokens t) { return passing(at(t), passes).has_value(); });
+  // A length flag may be the total over all slots, as llama.cpp's is.
+  const Tokens most = flag ? kMaxTokens : deployment.context - 1;
+  const auto longest = largest_passing(plan.query.shared_prefix + 1, most, [&](Tokens t) {
+    return passing(at(t), passes).has_value();
+  });
   return longest ? std::vector{at(*longest)} : std::vector<Trial>{};
 }
 
@@ -161,8 +175,9 @@ std::vector<Trial> more_replicas(const Plan& plan, const Passes& passes) {
 
 std::vector<Change> remedies(const Plan& plan, const Passes& passes) {
   std::vector<Change> changes;
-  for (const auto& trials : {higher_caps(plan), larger_fractions(plan), narrower_caches(plan),
-                             shorter_context(plan, passes), narrower_weights(plan)})
+  for (const auto& trials :
+       {fitted_caps(plan), larger_fractions(plan), divided_tokens(plan), narrower_caches(plan),
+        shorter_context(plan, passes), narrower_weights(plan)})
     add_first_passing(changes, trials, passes);
   const bool split = add_first_passing(changes, wider_splits(plan), passes);
   const bool replicated = add_first_passing(changes, more_replicas(plan, passes), passes);
@@ -179,7 +194,8 @@ void advise(Plan& plan) {
   const auto fits_more = [&](const Plan& changed) {
     return changed.fits && changed.capacity.conversations > plan.capacity.conversations;
   };
-  for (const auto& trials : {higher_caps(plan), narrower_caches(plan), wider_splits(plan)})
+  for (const auto& trials :
+       {fitted_caps(plan), divided_tokens(plan), narrower_caches(plan), wider_splits(plan)})
     add_first_passing(plan.changes, trials, fits_more);
 }
 

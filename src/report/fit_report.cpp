@@ -62,6 +62,17 @@ std::string headline(const Plan& plan) {
                      capacity.conversations >= asked ? "may" : "will", hardware, room);
 }
 
+// A headline that is too long for one line breaks before its bracket.
+std::string headline_text(const Plan& plan) {
+  const std::string line = headline(plan);
+  std::string folded = paragraph(line);
+  const std::size_t bracket = line.rfind(" (");
+  if (folded.find('\n') + 1 == folded.size() || !line.ends_with(')') ||
+      bracket == std::string::npos)
+    return folded;
+  return paragraph(line.substr(0, bracket)) + paragraph(line.substr(bracket + 1));
+}
+
 std::string shape_lines(const Plan& plan) {
   const Deployment& deployment = plan.deployment;
   const Model& model = *deployment.model;
@@ -135,13 +146,12 @@ std::string changes_text(const Plan& plan) {
 }
 
 std::string fit_text(const Plan& plan) {
-  std::string text =
-      paragraph(headline(plan)) + '\n' + shape_lines(plan) + '\n' + ledger_text(plan);
+  std::string text = headline_text(plan) + '\n' + shape_lines(plan) + '\n' + ledger_text(plan);
   const std::vector<std::string> lines = findings(plan);
   if (!lines.empty()) text += '\n';
   for (const std::string& line : lines) text += paragraph(line, "  ");
   text += changes_text(plan);
-  if (plan.capacity.conversations > 0 && !plan.deployment.command.empty())
+  if (plan.fits && !plan.deployment.command.empty())
     text += "\n  Launch:\n" + indented(launch_text(plan));
   return text + notes_text(plan.notes);
 }
@@ -164,8 +174,8 @@ std::vector<Ledger::Line> ledger_lines(const Plan& plan) {
   lines.push_back({"weights", ledger.weights_bytes, !plan.deployment.model->exact_weights_bytes});
   for (const Ledger::Line& line : ledger.overhead)
     if (line.bytes != 0) lines.push_back(line);
-  lines.push_back({ledger.pool_bytes < 0 ? "over the budget by" : "KV pool", ledger.pool_bytes,
-                   ledger.pool_low_bytes != ledger.pool_high_bytes});
+  lines.push_back({ledger.pool_bytes < 0 ? "missing" : "KV pool", ledger.pool_bytes,
+                   ledger.pool_bytes > 0 && ledger.pool_low_bytes != ledger.pool_high_bytes});
   return lines;
 }
 

@@ -27,8 +27,10 @@ std::string preset_key(std::string_view typed) {
   return key;
 }
 
-Yaml parse_embedded(const EmbeddedPreset& preset) {
-  return parse_yaml(preset.text, std::string(preset.name));
+bool mentions_hub_id(std::string_view preset_text, const std::string& hub_id) {
+  const std::size_t start = std::min(preset_text.find("\nhub:"), preset_text.size());
+  const std::string_view ids = preset_text.substr(start, preset_text.find(']', start) - start);
+  return lower_case(ids).find(hub_id) != std::string::npos;
 }
 
 std::shared_ptr<const Model> located_at(const Model& model, const std::string& hub_id) {
@@ -83,16 +85,15 @@ std::shared_ptr<const Model> Catalog::find_model_preset(const std::string& name)
   const std::string key = preset_key(name);
   if (const auto found = user_models_.find(key); found != user_models_.end()) return found->second;
   if (const EmbeddedPreset* preset = find_embedded("models", key))
-    return std::make_shared<Model>(read_model_preset(parse_embedded(*preset)));
+    return std::make_shared<Model>(read_model_preset(preset->parsed()));
   if (name.find('/') == std::string::npos) return nullptr;
 
   const std::string hub_id = lower_case(name);
   for (const auto& [ignored, model] : user_models_)
     if (auto found = located_at(*model, hub_id)) return found;
   for (const EmbeddedPreset& preset : embedded_presets()) {
-    if (preset.folder != "models" || lower_case(preset.text).find(hub_id) == std::string::npos)
-      continue;
-    if (auto found = located_at(read_model_preset(parse_embedded(preset)), hub_id)) return found;
+    if (preset.folder != "models" || !mentions_hub_id(preset.text, hub_id)) continue;
+    if (auto found = located_at(read_model_preset(preset.parsed()), hub_id)) return found;
   }
   return nullptr;
 }
@@ -123,7 +124,7 @@ Gpu Catalog::gpu(const std::string& name_or_file, const std::string& folder) {
     const std::string key = preset_key(name_or_file);
     if (const auto found = user_gpus_.find(key); found != user_gpus_.end()) return found->second;
     if (const EmbeddedPreset* preset = find_embedded("gpus", key))
-      return read_gpu_preset(parse_embedded(*preset));
+      return read_gpu_preset(preset->parsed());
     if (is_yaml_name(path) || (path_exists(path) && !is_folder(path)))
       return read_gpu_preset(read_yaml_file(path));
     reject("{} is not a GPU preset or a file (see `kvplan list gpus`, or give --memory){}",

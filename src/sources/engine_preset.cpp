@@ -53,7 +53,7 @@ EngineRules read_engine_rules(std::string_view name_at_version) {
     reject("{} is not an engine; use {}{}", in_quotes(name), join(names),
            did_you_mean(name, names));
   }
-  const Yaml document = parse_yaml(preset->text, name);
+  const Yaml document = preset->parsed();
   const std::string& usual = document.at("default_version").text();
   const bool versioned = parts.size() > 1 && parts[1] != "latest";
   EngineRules rules{name, document.at("title").text(), versioned ? parts[1] : usual};

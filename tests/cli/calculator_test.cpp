@@ -46,6 +46,19 @@ TEST_CASE("a no exits 1 with the full report, and each change makes it yes") {
   }
 }
 
+TEST_CASE("a change to a pasted flag is in that flag's own meaning") {
+  const std::string base = "kvplan fit llama-3.1-8b --gpu rtx-4090 --engine llama.cpp --json ";
+  const std::string change =
+      run_shell(base + "--engine-args '-c 327680 -np 6'").text("changes.0.options");
+  REQUIRE(change.starts_with("-c "));
+  const Tokens total = parse_tokens(split(change, ' ')[1]);
+  const auto status_at = [&](Tokens tokens) {
+    return run_shell(base + "--engine-args '-np 6 -c " + std::to_string(tokens) + "'").status;
+  };
+  CHECK(status_at(total) == 0);
+  CHECK(status_at(total + 1) == 1);
+}
+
 TEST_CASE("compare crosses its lists, the first varying slowest") {
   const CliResult result = run_shell(
       "kvplan compare llama-3-8b,llama-2-7b --engine ideal --kv-pool 64GiB --context 2k,4k --json");

@@ -1,5 +1,6 @@
 #include "core/cache.h"
 #include "sources/catalog.h"
+#include "sources/embedded.h"
 #include "sources/gpu_preset.h"
 #include "sources/layer_set.h"
 #include "sources/model_preset.h"
@@ -106,6 +107,7 @@ TEST_CASE("every built-in preset is named as its file, gives its source and is f
     const auto model = catalog.model(name);
     CHECK(model->name == name);
     CHECK_FALSE(model->source.empty());
+    CHECK(*model == preset_from(std::string(find_embedded("models", name)->text)));
     for (const std::string& id : model->hub_ids) CHECK(catalog.find_model_preset(id)->name == name);
   }
   for (const std::string& name : catalog.gpu_names()) {
