@@ -7,6 +7,7 @@
 
 #include "core/errors.h"
 #include "core/weights.h"
+#include "engines/engine.h"
 #include "planning/capacity.h"
 #include "planning/fit.h"
 
@@ -54,8 +55,20 @@ Count expert_width_to_divide(const Query& query) {
   return width;
 }
 
-Plan evaluate_even_split(const Query& query, Count expert_width) {
-  Plan plan = evaluate(query);
+// With real traffic each end of the range is a costly count, and most splits fail at the low one.
+// Such a plan has only its deployment and that capacity.
+Plan evaluate_low_end_first(const Query& query, const Deployment& unsplit) {
+  if (!query.lengths) return evaluate(query);
+  Plan plan{.query = query};
+  if (!unsplit.context_from_flags) plan.query.context = unsplit.context;
+  Deployment& deployment = plan.deployment = deploy(plan.query);
+  deployment.expected = deployment.high = deployment.low;
+  deployment.ledger.pool_high_bytes = deployment.ledger.pool_low_bytes;
+  plan.capacity = count_capacity(plan.query, deployment);
+  return plan.capacity.low >= *query.conversations ? evaluate(query) : plan;
+}
+
+Plan with_even_experts(Plan plan, Count expert_width) {
   const Count parts = plan.deployment.parallel.tp * plan.deployment.parallel.expert_replicas;
   if (expert_width % parts != 0)
     reject("experts {} wide cannot be cut into {} equal parts", with_commas(expert_width), parts);
@@ -146,7 +159,9 @@ std::optional<Plan> SplitWalk::step() {
   const bool split = query.tp || query.pp || query.dp || query.dcp;
   std::optional<Plan> plan;
   try {
-    plan = split ? evaluate_even_split(query, expert_width_) : unsplit_;
+    plan =
+        split ? with_even_experts(evaluate_low_end_first(query, unsplit_.deployment), expert_width_)
+              : unsplit_;
     accepted_ = true;
   } catch (const InputError& error) {
     if (!rejection_) rejection_ = error.what();
