@@ -11,6 +11,7 @@ namespace {
 constexpr std::string_view kSizing = "size fit compare plan verify explain";
 constexpr std::string_view kReshaping = "size fit compare plan verify explain import";
 constexpr std::string_view kServing = "fit compare plan verify explain";
+constexpr std::string_view kOneCard = "fit compare verify explain";
 constexpr std::string_view kPlanning = "fit compare plan";
 constexpr std::string_view kReporting = "size fit compare plan check verify explain list";
 
@@ -35,7 +36,7 @@ constexpr std::array kOptionSpecs = std::to_array<OptionSpec>({
     {"engine", "ENGINE", kServing,
      "vllm (default), sglang, trtllm, llama.cpp or ideal; pin a release with vllm@0.19.0"},
     {"engine-args", "FLAGS", kServing, "The engine's own flags or whole command line, pasted"},
-    {"kv-pool", "SIZE", kServing,
+    {"kv-pool", "SIZE", kOneCard,
      "One GPU's cache pool, where it is known; the budget is then not checked"},
     {"tp", "N", kServing, "Tensor-parallel size"},
     {"pp", "N", kServing, "Pipeline-parallel size"},
@@ -43,7 +44,7 @@ constexpr std::array kOptionSpecs = std::to_array<OptionSpec>({
     {"dcp", "N", kServing, "Decode-context-parallel size"},
     {"memory-fraction", "SHARE", kServing,
      "The engine's memory fraction, in that engine's meaning"},
-    {"calibration", "FILE", kServing, "Overhead measured by explain --save"},
+    {"calibration", "FILE", kOneCard, "Overhead measured by explain --save"},
     {"lengths", "FILE", kPlanning,
      "Real conversation lengths: CSV, JSON Lines, or one number a line"},
     {"risk", "SHARE", kPlanning,
@@ -95,7 +96,7 @@ constexpr std::array kCommandSpecs = std::to_array<CommandSpec>({
     {"check", "[FILE]", "text json csv markdown junit github", run_check,
      "Whether every requirement in kvplan.yaml holds; for CI",
      "kvplan check\n"
-     "kvplan check --baseline capacity.yaml --max-drop 5% --format github"},
+     "kvplan check --baseline capacity.json --max-drop 5% --format github"},
     {"verify", "MODEL", kTableFormats, run_verify,
      "What fits on this machine's GPU, and how fast, by measurement",
      "kvplan verify llama-3-8b --context 8k\n"
