@@ -27,6 +27,8 @@ endfunction()
 
 kvplan_library(core)
 kvplan_library(engines kvplan_core nlohmann_json::nlohmann_json)
+file(GLOB engine_sources CONFIGURE_DEPENDS engines/*/*.cpp)
+target_sources(kvplan_engines PRIVATE ${engine_sources})
 kvplan_library(planning kvplan_engines)
 kvplan_library(sources kvplan_yaml kvplan_presets kvplan_checkpoint nlohmann_json::nlohmann_json)
 kvplan_library(sources/config kvplan_sources)
