@@ -46,13 +46,23 @@ releases:
     expert_workspace: false
     penalties_charged: false
     native_resolution_encoders: [qwen2, qwen3, qwen4, glm, kimi, minimax]
-    logit_bytes: 12
+    video_families: [qwen, gemma4, glm4v]
+    whole_video_families: [gemma4]
+    video_frames: 32
+    video_frame_tokens: 78
+    batch_raised_to_item: false
+    rope_flags: true
+    logit_bytes: 38
+    sampler_follows_install: true
+    logit_bytes_flashinfer: 12
+    logit_bytes_sorting: 38
     logit_bytes_v2: 6
     compile_peak: false
     runtime_mib: [90, 90]
     nvswitch_mib: 1340
+  - {since: 0.10.1, source: logs, logit_bytes: 12}
   - {since: 0.10.2, source: wheel and logs, logit_bytes: 38, pool_flag: true}
-  - {since: 0.11.1, source: wheel, cache_types: [fp8, fp8_e5m2, fp8_ds_mla]}
+  - {since: 0.11.1, source: wheel, rope_flags: false, sampler_follows_install: false, cache_types: [fp8, fp8_e5m2, fp8_ds_mla]}
   - {since: 0.12.0, source: wheel, group_slack: 1.25}
   - {since: 0.13.0, source: wheel, expert_workspace: true}
   - {since: 0.14.0, source: wheel, chunked_pages: true}
@@ -67,7 +77,7 @@ releases:
     state_blocks_checked: true
     cache_types: [fp8, fp8_e5m2, fp8_ds_mla, int8, fp8_per_token_head, nvfp4]
   - {since: 0.21.0, source: wheel, tokens_from_concurrency: true}
-  - {since: 0.22.0, source: wheel, runner_v2: unquantized, runner_v2_families: [qwen3]}
+  - {since: 0.22.0, source: wheel, batch_raised_to_item: true, runner_v2: unquantized, runner_v2_families: [qwen3]}
   - {since: 0.23.0, source: wheel, runner_v2_families: [qwen3, llama, mistral]}
   - since: 0.24.0
     source: wheel

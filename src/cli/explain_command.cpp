@@ -14,6 +14,16 @@
 namespace kvplan {
 namespace {
 
+// "Qwen3-8B-AWQ-4bit" has the cache of "Qwen3-8B".
+std::string without_quantization(const std::string& name) {
+  const std::string lower = lower_case(name);
+  std::size_t end = name.size();
+  for (const std::string_view word : {"-awq", "-gptq", "-qat", "-int4", "-int8", "-fp8", "-nvfp4",
+                                      "-mxfp4", "-w4a16", "-w8a8", "-autoround", "-quantized"})
+    end = std::min(end, lower.find(word));
+  return name.substr(0, end);
+}
+
 // The log's own name for the model, then what a path on the server suggests. A log never gets to
 // name a URL, or a file other than a model's.
 std::vector<std::string> logged_model_names(const std::string& logged) {
@@ -27,6 +37,8 @@ std::vector<std::string> logged_model_names(const std::string& logged) {
   for (const std::string& part : parts)
     if (part.starts_with("models--")) names.push_back(part.substr(part.rfind("--") + 2));
   names.push_back(parts.back());
+  names.push_back(without_quantization(parts.back()));
+  std::erase(names, "");
   return names;
 }
 

@@ -16,6 +16,7 @@ struct StartupLog {
   std::string model;
   std::vector<std::vector<std::string>> flags;  // each with its values
   std::optional<std::string> failure;           // the error with which it gave up
+  bool warm_start = false;                      // it found the compiled model cached
   Count starts = 1;                             // in the whole log; this is the last with figures
 
   std::optional<Bytes> total_bytes;

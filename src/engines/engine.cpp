@@ -70,8 +70,8 @@ void settle_pool(Ledger& ledger, const Query& query, Bytes budget_bytes, Bytes b
 }
 
 std::string launch_name(const Model& model) {
-  const std::string& name = model.location.empty() ? model.name : model.location;
-  return name.starts_with('-') ? "./" + name : name;
+  if (model.location.empty()) return "MODEL";
+  return model.location.starts_with('-') ? "./" + model.location : model.location;
 }
 
 }  // namespace kvplan

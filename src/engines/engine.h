@@ -20,22 +20,13 @@ Deployment deploy_sglang(const Query& query);
 Deployment deploy_trtllm(const Query& query);
 Deployment deploy_llama_cpp(const Query& query);
 
-// A setting that both kvplan's option and the engine's flag can give.
-template <typename T>
-std::optional<T> agreed(const std::optional<T>& own, const std::optional<T>& flagged,
-                        std::string_view option, std::string_view flag) {
-  if (own && flagged && *own != *flagged)
-    reject("{} contradicts {} in --engine-args; give only one of them", option, flag);
-  return own ? own : flagged;
-}
-
 // Sets the ledger's three pool sizes from its weights and overhead. A pool given in the query wins;
 // otherwise it is what `budget_bytes` leaves, within `below_bytes` and `above_bytes`. A calibration
 // adds its line to the overhead and narrows the range.
 void settle_pool(Ledger& ledger, const Query& query, Bytes budget_bytes, Bytes below_bytes,
                  Bytes above_bytes);
 
-// What to put in a launch command for the model.
+// What to put in a launch command for the model: "MODEL" where no checkpoint is known.
 std::string launch_name(const Model& model);
 
 }  // namespace kvplan

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
+#include <span>
 
 #include "core/errors.h"
+#include "core/secrets.h"
 #include "core/text.h"
 
 namespace kvplan {
@@ -28,6 +31,38 @@ bool is_among(std::string_view name, Flags::Names names) {
   return std::ranges::any_of(names, [&](std::string_view n) { return same_flag(n, name); });
 }
 
+bool matches(std::string_view pattern, std::string_view name) {
+  if (!pattern.ends_with('*')) return same_flag(pattern, name);
+  pattern.remove_suffix(1);
+  return same_flag(pattern, name.substr(0, pattern.size()));
+}
+
+// "> log", "2>&1" and "&>log".
+bool is_redirection(std::string_view word) {
+  const std::size_t sign = word.find_first_not_of("12&");
+  return sign <= 1 && word[sign] == '>';
+}
+
+bool starts_with_digit(std::string_view word) {
+  return !word.empty() && std::isdigit(static_cast<unsigned char>(word[0])) != 0;
+}
+
+// The model may stand between flags. Any other spare word is a slip, and may be half a value. It is
+// not quoted, since it may as well be a key.
+void refuse_spare_words(const std::string& flag, std::span<const std::string> spare) {
+  if (spare.size() > 1 || (spare.size() == 1 && spare[0].find('/') == std::string::npos))
+    reject("{} in --engine-args is followed by a word too many; remove it, or the space before it",
+           in_quotes(flag));
+}
+
+// Before the first flag stand only a subcommand and the model.
+void check_leading_word(const std::string& word) {
+  const bool number = word.find_first_not_of("0123456789.,kK") == std::string::npos;
+  const bool setting = word.find('=') < word.find('/');
+  if ((starts_with_digit(word) && number) || setting)
+    reject("--engine-args has a value that follows no flag; flags start with --");
+}
+
 // Where the engine's own words start. A launcher inside a flag's value (--served-model-name
 // my-vllm) is none, but `python -m vllm...` and `docker run --rm vllm/vllm-openai` are.
 std::size_t first_engine_word(const std::vector<std::string>& words, Flags::Names launchers) {
@@ -50,18 +85,34 @@ Flags::Flags(const std::vector<std::string>& words, Names launchers) {
   const std::size_t first = first_engine_word(words, launchers);
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
+    const std::size_t equals = word.find('=');
+    const std::string_view name = std::string_view(word).substr(0, equals);
+    const bool secret = !flags_.empty() && is_dashed_secret(flags_.back().name, word);
     if (word.starts_with("\u2013") || word.starts_with("\u2014"))
-      reject("{} in --engine-args starts with a long dash; type it as --", in_quotes(word));
-    if (i >= first && is_flag(word)) {
-      const std::size_t equals = word.find('=');
-      flags_.push_back({word.substr(0, equals)});
-      if (equals != std::string::npos) flags_.back().values.push_back(word.substr(equals + 1));
-    } else if (!flags_.empty()) {
-      flags_.back().values.push_back(word);
+      reject("{} in --engine-args starts with a long dash; type it as --", in_quotes(name));
+    if (!flags_.empty() && is_among(word, {"|", "|&", "||", "&", "&&", ";"})) break;
+    if (is_redirection(word)) {
+      if (word.ends_with('>')) ++i;
     } else if (is_assignment(word)) {
       environment_.push_back(word);
+    } else if (i < first) {
+      if (name == "--env" && equals != std::string::npos)
+        environment_.push_back(word.substr(equals + 1));
+    } else if (is_flag(word) && !secret) {
+      flags_.push_back({std::string(name)});
+      if (equals != std::string::npos) flags_.back().values.push_back(word.substr(equals + 1));
+    } else if (flags_.empty()) {
+      check_leading_word(word);
+    } else {
+      flags_.back().values.push_back(word);
     }
   }
+}
+
+const std::string& Flags::only_value(const Flag& flag) {
+  if (flag.values.empty()) reject("{} in --engine-args needs a value", flag.name);
+  refuse_spare_words(flag.name, std::span(flag.values).subspan(1));
+  return flag.values[0];
 }
 
 const Flags::Flag* Flags::take(Names names) {
@@ -92,8 +143,18 @@ std::optional<bool> Flags::toggle(Names on, Names off) {
   const Flag* disabling = take(off);
   const Flag* last = std::max(enabling, disabling, std::less<>());
   if (!last) return std::nullopt;
-  const bool negated = !last->values.empty() && lower_case(last->values[0]) == "false";
-  return (last == enabling) != negated;
+  const std::string value = last->values.empty() ? "" : lower_case(last->values[0]);
+  const bool spelt_out = value == "true" || value == "false";
+  refuse_spare_words(last->name, std::span(last->values).subspan(spelt_out ? 1 : 0));
+  return (last == enabling) != (value == "false");
+}
+
+std::optional<CacheDtype> Flags::cache_dtype(Names names) {
+  return text(names).value_or("auto") == "auto" ? std::nullopt : parsed(names, parse_cache_dtype);
+}
+
+Count Flags::ranks(const std::optional<Count>& own, std::string_view option, Names names) {
+  return agreed(own, count(names), option, *names.begin()).value_or(1);
 }
 
 std::optional<std::string> Flags::environment(std::string_view name) const {
@@ -103,15 +164,56 @@ std::optional<std::string> Flags::environment(std::string_view name) const {
   return value;
 }
 
-void Flags::finish(std::string_view engine, std::span<const std::string_view> harmless) const {
+void Flags::keep(std::initializer_list<std::string> words) {
+  kept_flags_.insert(kept_flags_.end(), words);
+}
+
+std::optional<std::string> Flags::keep_text(Names names) {
+  auto value = text(names);
+  if (value) keep({std::string(*names.begin()), *value});
+  return value;
+}
+
+std::optional<std::vector<std::string>> Flags::keep_list(Names names) {
+  auto values = list(names);
+  if (!values) return values;
+  kept_flags_.emplace_back(*names.begin());
+  kept_flags_.insert(kept_flags_.end(), values->begin(), values->end());
+  return values;
+}
+
+std::optional<Count> Flags::keep_count(Names names) {
+  return keep_text(names) ? count(names) : std::nullopt;
+}
+
+std::optional<bool> Flags::keep_toggle(std::string_view on, std::string_view off) {
+  const auto value = toggle({on}, {off});
+  if (value && (*value || !off.empty())) kept_flags_.emplace_back(*value ? on : off);
+  return value;
+}
+
+std::optional<std::string> Flags::keep_environment(std::string_view name) {
+  auto value = environment(name);
+  if (value) kept_environment_.push_back(fmt::format("{}={}", name, *value));
+  return value;
+}
+
+std::vector<std::string> Flags::names_from(std::string_view prefix) const {
+  std::vector<std::string> names;
+  for (const Flag& flag : flags_)
+    if (same_flag(prefix, std::string_view(flag.name).substr(0, prefix.size())))
+      names.push_back(flag.name);
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return names;
+}
+
+void Flags::finish(std::string_view engine, std::string_view harmless) const {
   for (const Flag& flag : flags_) {
-    const auto covers = [&](std::string_view pattern) {
-      const std::string_view name = flag.name;
-      if (!pattern.ends_with('*')) return same_flag(pattern, name);
-      pattern.remove_suffix(1);
-      return same_flag(pattern, name.substr(0, pattern.size()));
+    const auto covers = [&](const auto& pattern) {
+      return matches({pattern.begin(), pattern.end()}, flag.name);
     };
-    if (!flag.read && std::ranges::none_of(harmless, covers))
+    if (!flag.read && std::ranges::none_of(std::views::split(harmless, ' '), covers))
       reject(
           "{} in --engine-args is not a {} flag that kvplan models, and may change its memory; "
           "check the spelling, or drop it and give the logged pool with --kv-pool",

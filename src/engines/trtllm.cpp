@@ -1,31 +1,26 @@
 // TensorRT-LLM runs a trial batch, and gives the cache a fraction of what is free at its peak.
 
 #include <algorithm>
-#include <array>
 
 #include "core/cache.h"
 #include "core/text.h"
 #include "engines/engine.h"
 #include "engines/flags.h"
-#include "engines/overhead.h"
-#include "engines/process_memory.h"
-#include "engines/served_weights.h"
+#include "engines/torch/overhead.h"
+#include "engines/torch/process_memory.h"
+#include "engines/torch/served_weights.h"
 
 namespace kvplan {
 namespace {
 
-// clang-format off
-constexpr auto kTrtllmHarmlessFlags = std::to_array<std::string_view>({
-    "--host", "--port", "--tokenizer", "--custom_tokenizer", "--log_level", "--trust_remote_code",
-    "--revision", "--hf_revision", "--served_model_name", "--reasoning_parser", "--tool_parser",
-    "--chat_template", "--allow_request_chat_template", "--generation-config", "--middleware",
-    "--grpc*", "--gpus_per_node", "--num_postprocess_workers", "--num_serve_frontends",
-    "--num_input_processor_workers", "--num_media_load_workers", "--media_io_kwargs",
-    "--otlp_traces_endpoint", "--telemetry", "--no-telemetry", "--custom_module_dirs",
-    "--post_processor_hook", "--metadata_server_config_file", "--report_addr",
-    "--ep_size", "--moe_expert_parallel_size",
-});
-// clang-format on
+constexpr std::string_view kTrtllmHarmlessFlags =
+    "--host --port --tokenizer --custom_tokenizer --log_level --trust_remote_code --revision "
+    "--hf_revision --served_model_name --reasoning_parser --tool_parser --chat_template "
+    "--allow_request_chat_template --generation-config --middleware --grpc* --gpus_per_node "
+    "--num_postprocess_workers --num_serve_frontends --num_input_processor_workers "
+    "--num_media_load_workers --media_io_kwargs --otlp_traces_endpoint --telemetry --no-telemetry "
+    "--custom_module_dirs --post_processor_hook --metadata_server_config_file --report_addr "
+    "--ep_size --moe_expert_parallel_size";
 
 struct TrtllmSettings {
   double fraction = 0;
@@ -50,12 +45,8 @@ void refuse_unmodelled_trtllm(Flags& flags) {
 }
 
 Parallel read_trtllm_parallel(const Query& query, Flags& flags, bool attention_dp) {
-  const Count tp =
-      agreed(query.tp, flags.count({"--tp_size", "--tensor_parallel_size"}), "--tp", "--tp_size")
-          .value_or(1);
-  const Count pp =
-      agreed(query.pp, flags.count({"--pp_size", "--pipeline_parallel_size"}), "--pp", "--pp_size")
-          .value_or(1);
+  const Count tp = flags.ranks(query.tp, "--tp", {"--tp_size", "--tensor_parallel_size"});
+  const Count pp = flags.ranks(query.pp, "--pp", {"--pp_size", "--pipeline_parallel_size"});
   const Count servers = query.dp.value_or(1);
   if (query.dcp > 1) reject("kvplan does not model --dcp for TensorRT-LLM");
   if (!attention_dp) return {.tp = tp, .pp = pp, .dp = servers};
@@ -88,9 +79,7 @@ TrtllmSettings read_trtllm(Deployment& result, const Query& query) {
   // A prompt must otherwise fit in one batch.
   s.chunks = flags.toggle({"--enable_chunked_prefill"}).value_or(s.max_length > s.batch_tokens);
 
-  std::optional<CacheDtype> flagged;
-  if (const auto name = flags.text({"--kv_cache_dtype"}); name && *name != "auto")
-    flagged = blaming("--kv_cache_dtype", [&] { return parse_cache_dtype(*name); });
+  const auto flagged = flags.cache_dtype({"--kv_cache_dtype"});
   const CacheDtype automatic = default_cache_dtype(model);
   result.dtype =
       agreed(query.kv_dtype, flagged, "--kv-dtype", "--kv_cache_dtype").value_or(automatic);

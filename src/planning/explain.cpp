@@ -173,7 +173,11 @@ void name_gap_causes(Explanation& result, const PlannedTerms& terms) {
   blame(log.non_torch_bytes, *terms.non_torch, -1,
         "memory outside PyTorch (collectives, libraries) was", "");
   blame(log.graph_bytes, *terms.graphs, -1, "graphs were charged", "");
-  if (std::abs(rest) > least)
+  if (rest > least && log.warm_start && !log.activation_bytes)
+    parts.emplace_back(rest,
+                       "probably a warm compile cache, which this restart found; kvplan plans for "
+                       "the first start, which compiles");
+  else if (std::abs(rest) > least)
     parts.emplace_back(rest,
                        log.engine == "vllm"
                            ? "activations, other overhead or the card's size, which this log does "

@@ -82,7 +82,9 @@ std::optional<std::string> find_failure(LogLines lines) {
         mentions_any(*message, {"out of memory", "KV cache", "cache blocks", "state cache",
                                 "Not enough memory", "Free memory on device", "max_model_len",
                                 "context_length"}))
-      return std::string(trimmed(message->substr(0, kLongestMessage)));
+      // A validation error goes on to quote every argument, keys included.
+      return std::string(
+          trimmed(message->substr(0, std::min(message->find("[type="), kLongestMessage))));
   }
   return std::nullopt;
 }
@@ -100,6 +102,7 @@ StartupLog read_startup_log(std::string_view text) {
     reject(
         "no vLLM or SGLang start-up figures found; the log must reach the line with 'KV cache "
         "size' or 'max_total_num_tokens', so capture stderr too");
+  if (mentions(log.model, "://")) log.model.clear();  // A URL may carry a key.
   log.starts = last.starts;
   return log;
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/errors.h"
+#include "core/secrets.h"
 #include "core/shell.h"
 #include "core/text.h"
 
@@ -141,21 +142,29 @@ void read_echoed_command(StartupLog& log, std::string_view line, std::string_vie
   }
   std::vector<std::vector<std::string>> flags;
   for (const std::string& word : words) {
-    if (word.starts_with('-') && flags.size() < kMaxLoggedFlags) flags.emplace_back();
+    if (word == "|" || word == "&&" || word == "&" || mentions(word, ">")) break;
+    const bool secret = !flags.empty() && is_dashed_secret(flags.back()[0], word);
+    if (word.starts_with('-') && !secret && flags.size() < kMaxLoggedFlags) flags.emplace_back();
     if (!flags.empty())
       flags.back().push_back(word);
     else
       log.model = word;
   }
   for (auto& flag : flags) {
+    if (const std::size_t equals = flag[0].find('='); equals != std::string::npos) {
+      flag.insert(flag.begin() + 1, flag[0].substr(equals + 1));
+      flag[0].resize(equals);
+    }
     if (flag.size() == 2 && (flag[0] == "--model" || flag[0] == "--model-path"))
       log.model = flag[1];
-    else if (!mentions(flag[0], "key") && !mentions(flag[0], "hf-token"))
+    else
       add_missing_flag(log, std::move(flag));
   }
 }
 
 void add_missing_flag(StartupLog& log, std::vector<std::string> flag) {
+  if (names_a_secret(flag[0])) return;
+  if (std::any_of(flag.begin() + 1, flag.end(), may_hold_a_secret)) flag = {flag[0], "(hidden)"};
   const auto same = [&](const std::vector<std::string>& other) { return other[0] == flag[0]; };
   if (log.flags.size() < kMaxLoggedFlags && std::ranges::none_of(log.flags, same))
     log.flags.push_back(std::move(flag));

@@ -15,7 +15,7 @@ void keep_least(std::optional<T>& kept, const std::optional<T>& seen) {
 }
 
 struct VllmFigures {
-  std::optional<Bytes> peak, peak_with_graphs, consumed, graphs, extended_pool;
+  std::optional<Bytes> peak, peak_with_graphs, consumed, graphs, extended_pool, kept, captured;
   bool graphs_charged = false;
 };
 
@@ -35,7 +35,7 @@ void read_vllm_memory(StartupLog& log, VllmFigures& figures, std::string_view li
   for (const std::string_view words : {"Available KV cache memory: ", "reserved for KV Cache is "})
     keep_least(log.pool_bytes, gib_after(line, words));
   keep_least(log.pool_bytes, gib_before(line, " GiB memory for KV Cache as specified"));
-  if (mentions(line, "Extended KV cache to "))
+  if (mentions(line, "Extended KV cache to ") || mentions(line, "Memory after warmup: "))
     keep_least(figures.extended_pool, gib_after(line, "blocks ("));
   if (const auto rest = text_after(line, "Free memory on device"))
     keep_least(log.total_bytes, gib_after(*rest, "/"));
@@ -44,6 +44,9 @@ void read_vllm_memory(StartupLog& log, VllmFigures& figures, std::string_view li
   figures.peak = std::max(figures.peak, gib_after(line, "torch peak memory increase: "));
   figures.peak_with_graphs =
       std::max(figures.peak_with_graphs, gib_before(line, " GiB for peak activation"));
+  figures.kept = std::max(figures.kept, gib_before(line, " GiB kept for transient activations"));
+  if (mentions(line, "Graph capturing finished"))
+    figures.captured = std::max(figures.captured, gib_after(line, "took "));
   figures.consumed = std::max(figures.consumed, gib_before(line, " GiB for consumed memory"));
   figures.graphs = std::max(figures.graphs, gib_after(line, "Estimated CUDA graph memory: "));
   figures.graphs_charged =
@@ -61,8 +64,8 @@ void read_vllm_capacity(StartupLog& log, std::string_view line) {
 }
 
 void take_vllm_arguments(StartupLog& log, const std::vector<PythonField>& fields) {
-  constexpr std::array<std::string_view, 7> kNoFlags{
-      "model", "model_tag", "api_key", "hf_token", "host", "port", "max_model_len"};
+  constexpr std::array<std::string_view, 5> kNoFlags{"model", "model_tag", "host", "port",
+                                                     "max_model_len"};
   log.flags.clear();
   for (const PythonField& field : fields)
     if (std::ranges::count(kNoFlags, field.name) == 0 && field.value != "None")
@@ -93,11 +96,15 @@ void take_vllm_summary(StartupLog& log, const std::vector<PythonField>& fields) 
 StartupLog read_vllm_lines(LogLines lines) {
   StartupLog log{.engine = "vllm"};
   VllmFigures figures;
+  std::optional<std::string> sampler;
   for (const std::string_view line : lines) {
     read_vllm_version(log, line);
     read_vllm_memory(log, figures, line);
     read_vllm_capacity(log, line);
     read_echoed_command(log, line, "vllm serve ");
+    log.warm_start = log.warm_start || mentions(line, "Directly load ");
+    if (mentions(line, "FlashInfer is not available")) sampler = "VLLM_USE_FLASHINFER_SAMPLER=0";
+    if (mentions(line, "Using FlashInfer for top-p")) sampler = "VLLM_USE_FLASHINFER_SAMPLER=1";
     if (const auto rest = text_after(line, "non-default args: {"))
       take_vllm_arguments(log, python_fields(*rest));
     if (const auto rest = text_after(line, ") with config: "))
@@ -115,6 +122,13 @@ StartupLog read_vllm_lines(LogLines lines) {
     log.activation_bytes = *figures.peak_with_graphs - log.graph_bytes.value_or(0);
   if (figures.consumed && log.weights_bytes)
     log.non_torch_bytes = *figures.consumed - *log.weights_bytes;
+  // From 0.34 what counts is measured after warm-up, and the rest is a first guess.
+  if (figures.kept) {
+    log.activation_bytes = figures.kept;
+    log.graph_bytes = figures.captured;
+    log.non_torch_bytes.reset();
+  }
+  if (sampler) add_missing_flag(log, {*sampler});
   return log;
 }
 

@@ -116,5 +116,51 @@ TEST_CASE("explain finds a vLLM log's card by its memory, and exits 1 where it d
   CHECK(explains(result.text("logged.failure"), "1.00 GiB KV cache is needed"));
 }
 
+TEST_CASE(
+    "explain knows a quantised checkpoint's preset, a restart and the figures after warm-up") {
+  const std::string start =
+      "INFO Initializing a V1 LLM engine (v0.34.0) with config: model='/m/Qwen3-8B-AWQ-4bit', "
+      "max_seq_len=8192, a=1\n"
+      "INFO Directly load the compiled graph(s) from the cache\n"
+      "INFO Available KV cache memory: 68.00 GiB\n";
+  const CliResult restart = run_cli({"explain", "-", "--gpu", "h100", "--json"}, start);
+  CHECK(restart.text("model.name") == "qwen3-8b");
+  CHECK(explains(restart.text("explanation.causes.0"), "warm compile cache"));
+
+  const CliResult warmed =
+      run_cli({"explain", "-", "--gpu", "h100"},
+              start +
+                  "INFO Graph capturing finished in 5 secs, took 0.46 GiB\n"
+                  "INFO Memory after warmup: 61 GiB free, 1.54 GiB kept for transient activations; "
+                  "6400 KV cache blocks (56.25 GiB) fit within the requested 79.19 GiB.\n");
+  for (const char* row : {"activations 1.54 GiB", "graphs 0.46 GiB", "KV pool 56.25 GiB"})
+    CHECK(explains(warmed.out, row));
+}
+
+TEST_CASE("no key in a log or a pasted line reaches the output") {
+  const std::string figures = "\nINFO Available KV cache memory: 50.00 GiB\n";
+  std::vector<CliResult> results;
+  for (const char* line :
+       {"+ HF_TOKEN=SESAME vllm serve llama-3-8b --hf_token SESAME --api-key=SESAME --seed 1",
+        "+ vllm serve llama-3-8b --api-key -SESAME-SESAME --otlp-traces-endpoint=http://a:SESAME@b",
+        "INFO non-default args: {'model': 'llama-3-8b', 'api_key': ['SESAME'], "
+        "'kv_transfer_config': KVTransferConfig(extra={'password': 'SESAME'}), 'seed': 1}",
+        "INFO non-default args: {'model': 's3://a:SESAME@b/c', 'seed': 1}",
+        "Value Error: max_model_len is too long [type=value_error, input_value={'hf_token': "
+        "'SESAME'}"}) {
+    results.push_back(run_cli({"explain", "-", "--gpu", "h100"}, line + figures));
+    results.push_back(run_cli({"explain", "-", "--gpu", "h100", "--json"}, line + figures));
+  }
+  for (const char* engine : {"vllm", "sglang", "trtllm", "llama.cpp"})
+    for (const char* args : {"HF_TOKEN=SESAME --api-key SESAME", "--api-key -SESAME-SESAME",
+                             "\u2013api-key=SESAME", "--unknown=SESAME", "--enforce-eager SESAME"})
+      results.push_back(run_cli({"fit", "llama-3-8b", "--gpu", "h100", "--engine", engine,
+                                 "--engine-args", args, "--json"}));
+  for (const CliResult& result : results) {
+    CHECK_FALSE((result.out + result.err).empty());
+    CHECK_THAT(result.out + result.err, !mentions("SESAME"));
+  }
+}
+
 }  // namespace
 }  // namespace kvplan

@@ -1,94 +1,11 @@
-// SGLang and TensorRT-LLM. Token counts marked "logged" come from public start-up logs.
+// Token counts marked "logged" come from public start-up logs.
 
-#include <algorithm>
 #include <cmath>
 
-#include "core/shell.h"
-#include "engines/engine.h"
-#include "planning/fit.h"
-#include "sources/catalog.h"
-#include "support/catch.h"
-#include "support/models.h"
+#include "serving.h"
 
 namespace kvplan {
 namespace {
-
-Query served_by(const std::string& engine, const Model& model, const std::string& gpu,
-                const std::string& args = "") {
-  static Catalog catalog;
-  return {.model = std::make_shared<Model>(model),
-          .gpu = catalog.gpu(gpu),
-          .engine = catalog.engine(engine),
-          .engine_args = split_shell_words(args)};
-}
-
-Query in_pool(Query query, Bytes pool_bytes) {
-  query.kv_pool_bytes = pool_bytes;
-  return query;
-}
-
-Model qwen_shape(Count layers, Count hidden, Count heads, Count mlp_width, Tokens limit) {
-  const Count table = 151'936 * hidden;
-  return {.name = "qwen",
-          .family = "qwen3",
-          .hidden_size = hidden,
-          .vocabulary = 151'936,
-          .max_context = limit,
-          .layers = std::vector(layers, dense_layer({heads, 8, 128, 128}, hidden, mlp_width)),
-          .outer = {.embedding = table, .head = table}};
-}
-Model qwen3_8b_shape() { return qwen_shape(36, 4096, 32, 12'288, 40'960); }
-
-// The cache of Qwen3.5 9B: 8 attention layers and 24 with state.
-Model gated_delta_shape() {
-  Model model = llama_shape();
-  model.family = "qwen3_5";
-  for (int i = 0; i < 32; ++i) {
-    model.layers[i] = dense_layer({16, 4, 256, 256}, 4096, 12'288);
-    if (i % 4 == 3) continue;
-    model.layers[i].attention.reset();
-    model.layers[i].states = {{State::Kind::gated_delta, 524'288, 2, 8192, 3}};
-  }
-  return model;
-}
-
-// Every other layer has a window of 128: 64 KiB a token in each half.
-Model half_windowed_shape(const std::string& family) {
-  Model model = llama_shape();
-  model.family = family;
-  for (int i = 0; i < 32; i += 2) model.layers[i].attention->window = 128;
-  return model;
-}
-
-Model latent_experts_shape() {
-  Model model = llama_shape();
-  Layer layer = dense_layer({32, 1, 128, 128, Latent{512, 64}}, 4096, 1024);
-  layer.mlp = {1024, 64, 4, 1024};
-  layer.parameters.experts = Count{64} * 3 * 4096 * 1024;
-  model.layers.assign(32, layer);
-  return model;
-}
-
-Tokens served_tokens(const Query& query) { return deploy(query).expected.logged_tokens.value(); }
-
-std::string launch_value(const Query& query, const std::string& flag) {
-  const auto command = deploy(query).command;
-  const auto at = std::ranges::find(command, flag);
-  return at == command.end() ? "absent" : *(at + 1);
-}
-
-std::string why_refused(const Query& query) {
-  try {
-    return deploy(query).expected.refusal.value_or("starts");
-  } catch (const InputError& error) {
-    return error.what();
-  }
-}
-
-bool refusal_names(const Query& query, const std::string& words) {
-  UNSCOPED_INFO(why_refused(query));
-  return why_refused(query).find(words) != std::string::npos;
-}
 
 TEST_CASE("SGLang's tokens are those of public logs, and the range holds them") {
   struct Logged {
@@ -101,6 +18,7 @@ TEST_CASE("SGLang's tokens are those of public logs, and the range holds them") 
            {served_by("sglang@0.4.1", llama_shape(), "h100"), 444'500, 0.01},
            {served_by("sglang@0.4.4", llama_shape(), "h100"), 442'750, 0.01},
            {served_by("sglang@0.5.10", qwen3_8b_shape(), "b200"), 992'896, 0.01},
+           {served_by("sglang@0.5.12", qwen3_8b_shape(), "gb300"), 1'707'904, 0.01},
            {served_by("sglang@0.4.3", qwen_shape(64, 5120, 40, 27'648, 131'072), "l4", "--tp 4"),
             46'611, 0.02},
            {served_by("sglang@0.5.22", qwen3_8b_shape(), "l4", "--mem-fraction-static 0.85"),
@@ -231,13 +149,14 @@ TEST_CASE("SGLang's fullest pipeline stage decides, and drafts take their share 
   CHECK(evaluate(query).capacity.conversations == 48);
 }
 
-TEST_CASE("SGLang and TensorRT-LLM name what they refuse") {
+TEST_CASE("SGLang names what it refuses") {
   const auto sglang = [](const std::string& args, const std::string& gpu = "h100") {
     return served_by("sglang", llama_shape(), gpu, args);
   };
   CHECK(why_refused(sglang("--port 1 --log-level info --tool-call-parser x --ep-size 1")) ==
         "starts");
   CHECK(refusal_names(sglang("--enable-lora"), "--enable-lora"));
+  CHECK(refusal_names(sglang("--load-format bitsandbytes"), "quantises as it loads"));
   CHECK(refusal_names(sglang("--cpu-offload-gb 4"), "--cpu-offload-gb"));
   CHECK(refusal_names(sglang("--moe-a2a-backend deepep"), "deepep"));
   CHECK(refusal_names(sglang("--speculative-algorithm STANDALONE"), "STANDALONE"));
@@ -250,27 +169,6 @@ TEST_CASE("SGLang and TensorRT-LLM name what they refuse") {
   CHECK(why_refused(sglang(R"(--context-length 200000 --json-model-override-args )"
                            R"('{"rope_scaling": {"rope_type": "yarn", "factor": 4}}')")) ==
         "starts");
-
-  CHECK(refusal_names(served_by("trtllm", llama_shape(), "h100", "--config a.yml"), "--config"));
-  CHECK(refusal_names(served_by("trtllm", llama_shape(), "h100", "--cp_size 2"), "--cp_size"));
-  CHECK(refusal_names(served_by("trtllm", llama_shape(), "mi300x"), "NVIDIA"));
-  CHECK(refusal_names(served_by("trtllm", llama_shape(), "t4"), "no memory is left"));
-  CHECK(refusal_names(served_by("trtllm", gated_delta_shape(), "h100"), "recurrent state"));
-  CHECK(refusal_names(served_by("trtllm", half_windowed_shape("gpt_oss"), "h100"), "trtllm@1.2"));
-}
-
-TEST_CASE("TensorRT-LLM takes its fraction of what the trial batch leaves free") {
-  const auto pool = [](const std::string& args) {
-    return deploy(served_by("trtllm", qwen3_8b_shape(), "rtx-4090", args)).ledger;
-  };
-  const Bytes logged = scaled(kGiB, 4.03);
-  CHECK(pool("").pool_low_bytes < logged);
-  CHECK(pool("").pool_high_bytes > logged);
-  CHECK(std::abs(pool("").pool_bytes - 2 * pool("--free_gpu_memory_fraction 0.45").pool_bytes) <=
-        2);
-  // Whole pages of 32 tokens, and every token of a window layer.
-  CHECK(served_tokens(in_pool(served_by("trtllm@1.2.1", half_windowed_shape("gpt_oss"), "h100"),
-                              kGiB + kMiB)) == 8192);
 }
 
 TEST_CASE("SGLang's and TensorRT-LLM's launch commands give the same answer when pasted back") {

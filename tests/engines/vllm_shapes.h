@@ -21,6 +21,13 @@ inline Plan in_pool(Query query, double gib) {
   return evaluate(query);
 }
 
+inline Plan llama(const std::string& version, const std::string& args,
+                  const std::string& gpu = "h100") {
+  return evaluate(query(llama_shape(), version, args, gpu));
+}
+
+inline std::string command(const Plan& plan) { return shell_line(plan.deployment.command); }
+
 inline double concurrency(const Plan& plan) { return *plan.deployment.expected.logged_concurrency; }
 inline Tokens tokens(const Plan& plan) { return *plan.deployment.expected.logged_tokens; }
 inline std::string refusal(const Plan& plan) {

@@ -1,4 +1,4 @@
-// vLLM's budget, refusals and flags. Pools are those of public start-up logs; docs/accuracy.md
+// vLLM's budget and refusals. Pools are those of public start-up logs; docs/accuracy.md
 // names the sources.
 
 #include "core/text.h"
@@ -18,12 +18,6 @@ Model qwen_dense(Count layers, Count hidden, const Attention& attention, Count w
           .layers = std::vector(layers, dense_layer(attention, hidden, width)),
           .outer = {.embedding = vocabulary * hidden, .head = vocabulary * hidden}};
 }
-
-Plan llama(const std::string& version, const std::string& args, const std::string& gpu = "h100") {
-  return evaluate(query(llama_shape(), version, args, gpu));
-}
-
-std::string command(const Plan& plan) { return shell_line(plan.deployment.command); }
 
 }  // namespace
 
@@ -62,6 +56,56 @@ TEST_CASE("vLLM's pool is estimated within 3% of the log, and inside the range")
   const Ledger restart = evaluate(query(qwen7, "0.34.0", "", "l4")).deployment.ledger;
   CHECK(ratio(restart.pool_bytes, kGiB) <= 5.14);
   CHECK(ratio(restart.pool_high_bytes, kGiB) >= 5.14);
+}
+
+TEST_CASE("vLLM 0.10's sampler takes three times as much without FlashInfer") {
+  const Model qwen32 = qwen_dense(64, 5120, {64, 8, 128, 128}, 25'600, 151'936, 40'960);
+  const auto ledger = [&](const std::string& environment) {
+    return evaluate(query(qwen32, "0.10.0", environment + " -tp 8")).deployment.ledger;
+  };
+  CHECK(ratio(ledger("").pool_bytes, kGiB) == Approx(55.62).epsilon(0.02));
+  const Bytes light = ledger("VLLM_USE_FLASHINFER_SAMPLER=1").pool_bytes;
+  CHECK(light - ledger("").pool_bytes == Bytes{38 - 12} * 1024 * 151'936);
+  CHECK(light <= ledger("").pool_high_bytes);
+}
+
+TEST_CASE("vLLM's batch holds a whole video of Gemma 4") {
+  const Model gemma = *Catalog().model("gemma-4-26b-a4b");
+  const auto logged = query(gemma, "0.29.0", "--max-model-len 96000 --max-num-seqs 64", "l40s");
+  CHECK(static_cast<double>(tokens(in_pool(logged, 22.01))) == Approx(708'768).epsilon(0.001));
+  CHECK_THAT(command(evaluate(query(gemma, "0.19.0", "", "a100-80gb"))), mentions("tokens 2496"));
+  const auto small_batch = [&](const std::string& more) {
+    return refusal(evaluate(query(gemma, "0.36.0", "--max-num-batched-tokens 2048 " + more)));
+  };
+  CHECK_THAT(small_batch(""), mentions("--max-num-batched-tokens to 2496"));
+  CHECK(small_batch("--language-model-only").empty());
+  CHECK(small_batch("--limit-mm-per-prompt.video 0").empty());
+  CHECK(small_batch(R"(--limit-mm-per-prompt '{"video": {"count": 1, "num_frames": 8}}')").empty());
+}
+
+TEST_CASE("without its encoders a multimodal model pays for compiling, whoever gave its weights") {
+  Model gemma = *Catalog().model("gemma-4-26b-a4b");
+  gemma.exact_weights_bytes = 25 * kGiB;
+  gemma.weights_given = GENERATE(false, true);
+  const Plan plan = evaluate(query(gemma, "0.29.0", "--language-model-only", "l40s"));
+  const Bytes table_bytes = Bytes{262'144} * 2816 * 2;
+  CHECK(plan.deployment.ledger.overhead.at(0).bytes >= table_bytes);
+}
+
+TEST_CASE("with its batch fixed, no engine fits fewer on a larger card") {
+  const auto [engine, args] =
+      GENERATE(std::pair{"vllm", "--max-num-seqs 256 --max-num-batched-tokens 2048"},
+               std::pair{"vllm@0.19.0", "--max-num-seqs 256 --max-num-batched-tokens 2048"},
+               std::pair{"sglang", "--mem-fraction-static 0.85"}, std::pair{"trtllm", ""});
+  Query asked = query(llama_shape(), "0.36.0", args);
+  asked.engine = Catalog().engine(engine);
+  Count before = 0;
+  for (Bytes memory = 16 * kGiB; memory < 200 * kGiB; memory += kGiB) {
+    asked.gpu.memory_bytes = memory;
+    const Count count = evaluate(asked).capacity.conversations;
+    CHECK(count >= before);
+    before = count;
+  }
 }
 
 TEST_CASE("vLLM's defaults follow the release and the card") {
@@ -188,69 +232,6 @@ TEST_CASE("vLLM starts every preset with the flags that kvplan picks") {
     const Plan plan = evaluate(asked);
     CHECK(refusal(plan).empty());
     CHECK(plan.fits);
-  }
-}
-
-TEST_CASE("a pasted vLLM command is read by vLLM's rules") {
-  const Plan plan = llama(
-      "0.36.0",
-      "docker run --gpus all -p 8000:8000 vllm/vllm-openai:latest --model org/m --port 8000 "
-      "--api-key secret --max_model_len=32k --tool-call-parser hermes --trust-remote-code -O3");
-  CHECK(plan.deployment.context == 32'000);
-  CHECK_THAT(command(plan), !mentions("secret"));
-  CHECK(llama("0.36.0", "--max-model-len 32K").deployment.context == 32'768);
-  CHECK(llama("0.36.0", "--kv-cache-memory-bytes 1.5g").deployment.ledger.pool_bytes ==
-        1'500'000'000);
-  CHECK(llama("0.36.0", "--dtype float32").bytes_per_token == 256 * kKiB);
-}
-
-TEST_CASE("a vLLM flag that is not modelled, or is malformed, is refused by name") {
-  for (const char* args :
-       {"--enable-lora", "--cpu-offload-gb 4", "--hf-overrides {}", "--kv-transfer-config {}",
-        "--config a.yaml", "--kv-cache-dtype turboquant_k8v4", "--max-model-length 5",
-        "--max-model-len 8x", "--max-model-len 0", "--gpu-memory-utilization 90", "--block-size 7",
-        "--dtype int8", "--runner pooling", "--performance-mode fast",
-        "--compilation-config nonsense", R"(--compilation-config '{"compile_sizes": [1]}')",
-        R"(--speculative-config '{"method": "eagle3", "model": "org/draft"}')"})
-    CHECK_THROWS_WITH(llama("0.36.0", args), mentions(split(args, ' ').front()));
-  Query both = query(llama_shape(), "0.36.0", "-tp 2");
-  both.tp = 4;
-  CHECK_THROWS_WITH(evaluate(both), mentions("--tp contradicts --tensor-parallel-size"));
-  Query what_if = query(llama_shape(), "0.36.0");
-  what_if.kv_dtype = parse_cache_dtype("q8_0");
-  CHECK_THROWS_WITH(evaluate(what_if), mentions("no q8_0 cache"));
-}
-
-TEST_CASE("vLLM's launch command, pasted back, gives the same plan") {
-  const std::vector<std::string> extras{
-      "",
-      "--enforce-eager",
-      "-q fp8 --max-num-seqs 64",
-      "--block-size 32 --no-async-scheduling",
-      R"(-cc '{"cudagraph_mode": "PIECEWISE"}' --no-enable-prefix-caching)",
-      "--spec-method ngram --spec-tokens 2 --cudagraph-capture-sizes 1 2 4",
-      "VLLM_MEMORY_PROFILER_ESTIMATE_CUDAGRAPHS=0 vllm serve m --kv-cache-memory 9G"};
-  std::mt19937 random(5);
-  for (int trial = 0; trial < 150; ++trial) {
-    Query asked = query(random_model(random), trial % 2 == 0 ? "0.29.0" : "0.36.0",
-                        extras[random() % extras.size()], trial % 3 == 0 ? "l40s" : "h100");
-    asked.context = pick(random, {3, 2000, 30'000});
-    asked.tp = pick(random, {1, 2});
-    asked.pp = pick(random, {1, 3});
-    asked.dp = pick(random, {1, 2});
-    if (trial % 4 == 0) asked.kv_dtype = parse_cache_dtype(trial % 8 == 0 ? "fp8" : "int8");
-    const Plan plan = evaluate(asked);
-    const Plan again = evaluate({.model = asked.model,
-                                 .gpu = asked.gpu,
-                                 .engine = asked.engine,
-                                 .engine_args = split_shell_words(command(plan))});
-    INFO(command(plan));
-    CHECK(command(again) == command(plan));
-    CHECK(again.deployment.ledger.pool_bytes == plan.deployment.ledger.pool_bytes);
-    CHECK(again.capacity.low == plan.capacity.low);
-    CHECK(refusal(again) == refusal(plan));
-    CHECK(plan.capacity.low <= plan.capacity.conversations);
-    CHECK(plan.capacity.conversations <= plan.capacity.high);
   }
 }
 

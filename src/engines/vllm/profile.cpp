@@ -1,0 +1,191 @@
+#include "engines/vllm/profile.h"
+
+#include <algorithm>
+
+#include "engines/torch/process_memory.h"
+
+namespace kvplan {
+namespace {
+
+constexpr Bytes kBlasWorkspaceBytes = 40 * kMiB;
+constexpr Bytes kFlashInferWorkspaceBytes = 394 * kMiB;
+constexpr Bytes kWarmUpBytes = 100 * kMiB;  // kernels that only real requests load
+
+// 1, 2, 4, then steps of 8 up to 256 and of 16 beyond.
+Count capture_sizes(Tokens largest) {
+  return std::min<Count>(largest, 3) + std::min<Tokens>(largest, 256) / 8 +
+         std::max<Tokens>(largest - 256, 0) / 16;
+}
+
+class VllmProfiler {
+ public:
+  VllmProfiler(const Query& query, const VllmSettings& settings, const Shard& shard)
+      : rules_(*query.engine),
+        gpu_(query.gpu),
+        settings_(settings),
+        model_(*settings.model),
+        shard_(shard) {}
+
+  Estimate weights() const {
+    if (model_.weights_given) return give_or_take(shard_.weights_bytes, 0.002);
+    const Bytes bytes = plus(shard_.weights_bytes, rotary_table_bytes(),
+                             allocator_padding_bytes(model_, shard_, settings_.parallel),
+                             repacking_bytes(model_, shard_, settings_.parallel));
+    const bool quantized =
+        std::min(model_.weight_format.mlp_bits, model_.weight_format.expert_bits) < 16;
+    return {bytes, scaled(bytes, quantized ? 0.01 : 0.003),
+            scaled(bytes, quantized ? 0.02 : 0.008)};
+  }
+
+  // The largest of the phases, which run one after another.
+  Estimate activations() const {
+    const Bytes encoder_cache = runs_encoder() ? times(stream_bytes(), settings_.batch_tokens) : 0;
+    const Estimate decoder =
+        decoder_peak(plus(expert_workspace(), encoder_cache, kBlasWorkspaceBytes));
+    // Only a first start compiles; a restart that finds the result cached gets that peak back.
+    const Bytes compiling = compile_peak();
+    const Estimate compiler{compiling, compiling, compiling / 10};
+    return largest({decoder, encoder_peak(), compiler});
+  }
+
+  Estimate graphs() const {
+    if (!settings_.graphs_charged) return {};
+    const Tokens usual = is_datacenter_blackwell(gpu_) && settings_.runner_v2 ? 1024 : 512;
+    const Tokens largest =
+        std::min(settings_.batch_tokens,
+                 settings_.largest_graph.value_or(std::min(times(2, decode_tokens()), usual)));
+    const auto captured = [&](Tokens up_to) {
+      return settings_.graph_sizes.value_or(capture_sizes(up_to));
+    };
+    const Count piecewise = settings_.piecewise_graphs ? captured(largest) : 0;
+    const Count full = settings_.full_graphs ? captured(std::min(largest, decode_tokens())) : 0;
+    // With LoRA, each is captured with and without adapters.
+    return graph_memory(shard_, (piecewise + full) * (settings_.lora_slots > 0 ? 2 : 1));
+  }
+
+  // Loaded kernels, library workspaces and buffers that stay.
+  Estimate runtime(const Estimate& graphs) const {
+    Bytes bytes = parse_count(rules_.list("runtime_mib").at(has_nvswitch(gpu_) ? 1 : 0)) * kMiB;
+    if (settings_.extensible) bytes += kWarmUpBytes;
+    // Attention first runs when graphs are captured or the model warms up.
+    if (settings_.flashinfer && (settings_.extensible || graphs.bytes > 0))
+      bytes += kFlashInferWorkspaceBytes;
+    // A sparse indexer gathers the 132-byte keys of 40 requests of the longest length.
+    if (has_side_caches(model_)) bytes = plus(bytes, times(settings_.max_length, 40, 132));
+    // For penalties, the sampler counts every token of every sequence in 32 bits.
+    const bool counts =
+        settings_.runner_v2 && shard_.last_stage && rules_.flag("penalties_charged");
+    const Bytes penalties = counts ? times(settings_.max_sequences, model_.vocabulary, 4) : 0;
+    return {plus(bytes, penalties), plus(bytes / 2, 50 * kMiB), plus(bytes / 2, 150 * kMiB)};
+  }
+
+ private:
+  bool runs_encoder() const { return settings_.encoders_profiled && shard_.first_stage; }
+  Tokens decode_tokens() const {
+    return times(settings_.max_sequences, plus(1, settings_.draft_tokens));
+  }
+  Bytes stream_bytes() const { return times(model_.hidden_size, settings_.element_bytes); }
+  Bytes for_batch(Bytes bytes_per_token) const {
+    return times(bytes_per_token, settings_.batch_tokens, settings_.element_bytes / 2);
+  }
+
+  Bytes rotary_table_bytes() const {
+    Count width = 0;
+    for (const Layer& layer : shard_.layers)
+      if (const auto& heads = layer.attention)
+        width = std::max(width, heads->latent ? heads->latent->rope_dim : heads->key_dim);
+    // Linear scaling makes a second table, eight times as long as the model's limit.
+    const Count tables = rules_.lists("stretched_rope_families", model_.family) ? 9 : 1;
+    return times(tables, model_.max_context.value_or(0), width, settings_.element_bytes);
+  }
+
+  Bytes expert_bytes() const {
+    return for_batch(expert_bytes_per_token(model_, shard_, settings_.parallel));
+  }
+
+  // The part of that which stays allocated. MXFP4 kernels on Hopper and later keep none.
+  Bytes expert_workspace() const {
+    const bool own_buffers = model_.weight_format.name == "mxfp4" && has_nvswitch(gpu_);
+    return rules_.flag("expert_workspace") && !own_buffers ? expert_bytes() : 0;
+  }
+
+  // One forward pass over a full batch.
+  Bytes step_bytes() const {
+    const Tokens decompressed = std::min<Tokens>(
+        std::max(times(8, settings_.max_length), times(64, settings_.max_sequences)), 65'536);
+    const Bytes forward =
+        plus(for_batch(forward_bytes_per_token(model_, shard_, settings_.parallel)),
+             expert_bytes() - expert_workspace(),
+             times(decompressed, decompressed_bytes_per_token(shard_)));
+    if (!settings_.extensible) return forward;
+    // Warm-up also scores a prompt, 1,024 tokens at a time, and vLLM then holds back what the
+    // allocator reserved, which is more than it handed out.
+    constexpr double kReservedPerAllocated = 1.5;
+    const Tokens scored = shard_.last_stage ? std::min<Tokens>(settings_.batch_tokens, 1024) : 0;
+    return scaled(std::max(forward, times(scored, model_.vocabulary, settings_.element_bytes)),
+                  kReservedPerAllocated);
+  }
+
+  // Every rank of the last stage holds all the logits, in several copies.
+  Bytes sampler_bytes(double logit_bytes) const {
+    if (!shard_.last_stage) return 0;
+    const Count rows = std::min(decode_tokens(), settings_.batch_tokens);
+
+    return plus(scaled(times(rows, model_.vocabulary), logit_bytes),
+                times(stream_bytes(), plus(settings_.batch_tokens, rows)));
+  }
+
+  // Early releases sample with FlashInfer where it happens to be installed, and else sort the
+  // logits, which takes three times as much. Unless the line says which, the range holds both.
+  Estimate decoder_peak(Bytes resident_bytes) const {
+    const Bytes step = step_bytes();
+    const auto peak = [&](std::string_view rule) {
+      return give_or_take(plus(resident_bytes, std::max(step, sampler_bytes(rules_.number(rule)))),
+                          settings_.extensible ? 0.4 : 0.15);
+    };
+    const Estimate usual = peak(settings_.runner_v2 ? "logit_bytes_v2" : "logit_bytes");
+    if (!rules_.flag("sampler_follows_install")) return usual;
+    const Estimate light = peak("logit_bytes_flashinfer");
+    const Estimate sorting = peak("logit_bytes_sorting");
+    if (settings_.flashinfer_sampler) return *settings_.flashinfer_sampler ? light : sorting;
+    return {usual.bytes, std::max(usual.under_bytes, usual.bytes - light.bytes),
+            std::max(usual.over_bytes, sorting.bytes - usual.bytes)};
+  }
+
+  // The profile encodes the largest image allowed: about 65,536 patches at native resolution.
+  Estimate encoder_peak() const {
+    if (!runs_encoder()) return {};
+    const Bytes bytes =
+        (lists_family(rules_, "native_resolution_encoders", model_) ? 1740 : 600) * kMiB;
+    return {bytes, bytes / 2, bytes};
+  }
+
+  // Tuning the embedding's kernel times it on a copy of the table. Multimodal models look tokens up
+  // outside the compiled graph.
+  Bytes compile_peak() const {
+    if (!rules_.flag("compile_peak") || !settings_.compiled || !shard_.first_stage ||
+        settings_.encoders_loaded)
+      return 0;
+    return plus(times(ceil_div(model_.vocabulary, settings_.parallel.tp), stream_bytes()),
+                kBlasWorkspaceBytes);
+  }
+
+  const EngineRules& rules_;
+  const Gpu& gpu_;
+  const VllmSettings& settings_;
+  const Model& model_;
+  const Shard& shard_;
+};
+
+}  // namespace
+
+VllmProfile vllm_profile(const Query& query, const VllmSettings& settings, const Shard& shard) {
+  const VllmProfiler profiler(query, settings, shard);
+  const Estimate graphs = profiler.graphs();
+  return {
+      profiler.weights(), profiler.activations(), graphs,
+      collective_memory(query.gpu, settings.parallel, query.engine->count("nvswitch_mib") * kMiB),
+      profiler.runtime(graphs)};
+}
+
+}  // namespace kvplan
