@@ -28,7 +28,7 @@
   MlpBias: true
   Gated: false
   NormVectors: 2
-  Refusal: if(auto_map and (num_key_value_heads ?? KvHeads) != KvHeads, 'its own code may use
+  Refusal: if((num_key_value_heads ?? KvHeads) != KvHeads, 'its own code may use
     num_key_value_heads, which its type does not; try --as llama')
 
 .qk_norm:
@@ -64,6 +64,7 @@
   QueryRank: q_lora_rank
   HeadDim: qk_nope_head_dim
   ValueDim: v_head_dim
+  ignores: use_mla
 
 # DeepSeek's sparse attention. vLLM keeps each key in FP8 with a 4-byte scale.
 .indexer:

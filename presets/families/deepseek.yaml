@@ -78,6 +78,9 @@ deepseek_v4:
   Recurs: Compresses
   StateElements: 2 * Series * Series * Ratio * EntryWidth
 
+deepseek_ref:
+  like: deepseek_v4
+
 deepseek_v41_text:
   like: .deepseek_v4
   Ratio: compress_ratios[i]
@@ -155,6 +158,7 @@ longcat_flash:
   SharedIsDense: true
   ExpertWidth: expert_ffn_hidden_size
   ActiveExperts: moe_topk
+  Tables: (ngram_vocab_size_ratio ?? 0) * Vocabulary * Hidden
 
 # The lists of layers count from 1.
 kimi_linear:

@@ -37,6 +37,28 @@ mistral4:
     first_k_dense_replace: 0, kv_lora_rank: 256, qk_rope_head_dim: 64, q_lora_rank: 1024,
     v_head_dim: 128, max_position_embeddings: 1048576}
 
+# params.json, which some of Mistral's models ship in place of a config.json.
+mistral_params:
+  like: [.decoder, .mla]
+  defaults: {max_position_embeddings: 128000}
+  towers: {vision_encoder: pixtral}
+  Layers: n_layers
+  Hidden: dim
+  Tied: tied_embeddings
+  Heads: n_heads
+  KvHeads: n_kv_heads
+  Latent: qk_nope_head_dim
+  HeadDim: qk_nope_head_dim ?? head_dim ?? Hidden / Heads
+  Window: cycle(sliding_window)
+  Slides: Window
+  DenseWidth: hidden_dim
+  Sparse: moe and i >= (moe.first_k_dense_replace ?? 0) and i % (moe.route_every_n ?? 1) == 0
+  Experts: moe.num_experts
+  ActiveExperts: moe.num_experts_per_tok
+  ExpertWidth: moe.expert_hidden_dim ?? hidden_dim
+  SharedWidth: ExpertWidth * (moe.num_shared_experts ?? 0)
+  ignores: [yarn, llama_4_scaling]
+
 voxtral_realtime_text:
   like: .decoder
   defaults: {num_hidden_layers: 32, hidden_size: 4096, vocab_size: 32000, num_attention_heads: 32,
@@ -288,6 +310,7 @@ nemotron:
   like: .decoder
   defaults: {num_hidden_layers: 32, hidden_size: 6144, vocab_size: 256000, num_attention_heads: 48,
     intermediate_size: 24576, max_position_embeddings: 4096}
+  HeadDim: head_dim ?? kv_channels ?? Hidden / Heads
   Gated: false
   NormVectors: 2
 

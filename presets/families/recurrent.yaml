@@ -50,6 +50,7 @@ nemotron_h:
     moe_intermediate_size: 7688, moe_shared_expert_intermediate_size: 7688,
     mamba_ssm_dtype: float32, mamba_head_dim: 64, mamba_num_heads: 128, ssm_state_size: 128,
     n_groups: 8, conv_kernel: 4, max_position_embeddings: 4096, hybrid_override_pattern: "ME*-"}
+  HeadDim: attention_head_dim ?? head_dim ?? Hidden / Heads
   Blocks: layers_block_type ?? layer_types ?? hybrid_override_pattern
   Layers: len(Blocks)
   Block: Blocks[i]
@@ -85,7 +86,7 @@ nemotron_h:
   OutputWeights: Hidden * Hidden
   SharedBlock: Hidden * ((3 * Heads + 4 * KvHeads) * HeadDim + 3 * (intermediate_size ?? 4 *
     Hidden))
-  ignores: [attn_layer_period, attn_layer_offset]
+  ignores: [attn_layer_period, attn_layer_offset, kv_channels]
 
 zamba:
   like: [.mamba, .zamba]

@@ -72,7 +72,49 @@ bailing_hybrid:
   Attends: not is_local(layer_group_size)
   StateSize: count(head_dim)
   Refusal: if(not 'BailingMoeV2_5ForCausalLM' in architectures, 'of the bailing_hybrid models,
-    kvplan knows only BailingMoeV2_5ForCausalLM')
+    kvplan knows only BailingMoeV2_5ForCausalLM and BailingMoeV3ForCausalLM')
+
+# Kimi delta attention in place of lightning, and latent attention after the last whole group too.
+bailing_moe_v3:
+  like: [.decoder, .moe, .mla, .kimi_delta]
+  Attends: not is_local(layer_group_size) or i >= Layers // layer_group_size * layer_group_size
+  StateHeads: count(Heads)
+  StateSize: count(head_dim)
+  ConvKernel: short_conv_kernel_size
+  StateInputWeights: 5 * Inner * Hidden
+  GateWidth: if(gated_attention_proj_granularity_type == 'head_wise', Heads,
+    gated_attention_proj_granularity_type == 'element_wise', Heads * ValueDim)
+
+sarvam_mla:
+  like: [.decoder, .moe, .mla]
+
+grok-1:
+  like: [.decoder, .all_experts]
+  ExpertWidth: moe_intermediate_size ?? intermediate_size
+  SharedWidth: if(residual_moe, intermediate_size)
+  SharedIsDense: true
+  Norms: 4
+
+# Its queries pass through a narrow projection that all heads share.
+step3_text:
+  like: .decoder
+  KvHeads: num_attention_groups
+  QueryWeights: share_q_dim * (Hidden + Heads * HeadDim)
+  Sparse: if(moe_layers_enum != null, i in moe_layers_enum, i >= 1)
+  Experts: moe_num_experts
+  ActiveExperts: moe_top_k
+  ExpertWidth: moe_intermediate_size
+  SharedWidth: share_expert_dim
+
+# Falcon, as it was first published.
+refinedwebmodel:
+  like: falcon
+
+refinedweb:
+  like: falcon
+  KvHeads: count(n_head_kv ?? num_kv_heads)
+  Norms: 2
+  ignores: multi_query
 
 phi-msft:
   like: .gpt
@@ -101,6 +143,10 @@ ouro:
   like: [.decoder, .qwen_window]
   Caches: count(total_ut_steps)
   Norms: 4
+
+nanbeige:
+  like: .decoder
+  Caches: count(num_loops ?? 1)
 
 # Found by architecture search: any layer may lack its attention or its MLP.
 nemotron-nas:

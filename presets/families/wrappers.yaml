@@ -296,6 +296,12 @@ deepseek_ocr2:
   text: deepseek_ocr2_text
   Encoders: 455000000
 
+# DeepSeek-VL2 and the first DeepSeek-OCR, whose encoders are of about one size.
+deepseek_vl_v2:
+  like: .wrapper
+  text: deepseek_v2
+  Encoders: 420000000
+
 janus:
   like: .llava
   text: llama
@@ -312,6 +318,11 @@ inkling_mm_model:
   like: .wrapper
   text: inkling_text
   Encoders: 14900 * TextHidden
+
+step3_vl:
+  like: .wrapper
+  text: step3_text
+  towers: {vision_config: .unknown_tower}
 
 step3p7:
   like: .wrapper
@@ -515,6 +526,22 @@ minicpmv:
   like: .decoder
   towers: {vision_config: .unknown_tower}
   Projector: Hidden * (5 * Hidden + (VisionWidth ?? 0))
+
+minicpmo:
+  like: minicpmv
+  towers: {audio_config: .unknown_tower}
+
+dots_ocr:
+  like: qwen2
+  towers: {vision_config: .unknown_tower}
+
+# Its expert settings are pairs, for text and for images.
+ernie4_5_moe_vl:
+  like: ernie4_5_vl_moe_text
+  towers: {vision_config: .unknown_tower}
+  Experts: moe_num_experts[0]
+  Sparse: i >= moe_layer_start_index[0]
+  Projector: 88 * VisionWidth * VisionWidth
 
 molmo:
   like: .decoder

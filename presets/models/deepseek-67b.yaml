@@ -2,7 +2,7 @@ format: 1
 name: deepseek-67b
 family: llama
 source: config.json of deepseek-ai/deepseek-llm-67b-chat
-hub: [deepseek-ai/deepseek-llm-67b-chat, deepseek-ai/deepseek-llm-67b-base]
+hub: [deepseek-ai/deepseek-llm-67b-chat]
 hidden_size: 8192
 vocabulary: 102400
 max_context: 4096

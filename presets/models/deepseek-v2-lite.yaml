@@ -3,7 +3,7 @@ format: 1
 name: deepseek-v2-lite
 family: deepseek_v2
 source: config.json of deepseek-ai/DeepSeek-V2-Lite
-hub: [deepseek-ai/DeepSeek-V2-Lite, deepseek-ai/DeepSeek-V2-Lite-Chat]
+hub: [deepseek-ai/DeepSeek-V2-Lite]
 hidden_size: 2048
 vocabulary: 102400
 max_context: 163840

@@ -2,7 +2,7 @@ format: 1
 name: deepseek-v2
 family: deepseek_v2
 source: config.json of deepseek-ai/DeepSeek-V2
-hub: [deepseek-ai/DeepSeek-V2, deepseek-ai/DeepSeek-V2-Chat]
+hub: [deepseek-ai/DeepSeek-V2]
 hidden_size: 5120
 vocabulary: 102400
 max_context: 163840

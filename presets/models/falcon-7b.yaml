@@ -2,7 +2,7 @@ format: 1
 name: falcon-7b
 family: falcon
 source: config.json of tiiuae/falcon-7b
-hub: [tiiuae/falcon-7b, tiiuae/falcon-7b-instruct]
+hub: [tiiuae/falcon-7b]
 hidden_size: 4544
 vocabulary: 65024
 max_context: 2048

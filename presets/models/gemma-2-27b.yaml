@@ -3,7 +3,7 @@ format: 1
 name: gemma-2-27b
 family: gemma2
 source: config.json of google/gemma-2-27b-it
-hub: [google/gemma-2-27b-it, google/gemma-2-27b]
+hub: [google/gemma-2-27b-it]
 hidden_size: 4608
 vocabulary: 256000
 max_context: 8192

@@ -3,7 +3,7 @@ format: 1
 name: gemma-2-9b
 family: gemma2
 source: config.json of google/gemma-2-9b
-hub: [google/gemma-2-9b, google/gemma-2-9b-it]
+hub: [google/gemma-2-9b]
 hidden_size: 3584
 vocabulary: 256000
 max_context: 8192

@@ -3,7 +3,7 @@ format: 1
 name: gemma-3-12b
 family: gemma3
 source: config.json of google/gemma-3-12b-it-qat-q4_0-unquantized
-hub: [google/gemma-3-12b-it-qat-q4_0-unquantized, google/gemma-3-12b-it]
+hub: [google/gemma-3-12b-it-qat-q4_0-unquantized]
 hidden_size: 3840
 vocabulary: 262208
 max_context: 131072

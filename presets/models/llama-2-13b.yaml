@@ -3,7 +3,7 @@ format: 1
 name: llama-2-13b
 family: llama
 source: config.json of meta-llama/Llama-2-13b-chat-hf
-hub: [meta-llama/Llama-2-13b-chat-hf, meta-llama/Llama-2-13b-hf]
+hub: [meta-llama/Llama-2-13b-chat-hf]
 hidden_size: 5120
 vocabulary: 32000
 max_context: 4096

@@ -2,7 +2,7 @@ format: 1
 name: llama-3-70b
 family: llama
 source: config.json of meta-llama/Meta-Llama-3-70B-Instruct
-hub: [meta-llama/Meta-Llama-3-70B-Instruct, meta-llama/Meta-Llama-3-70B]
+hub: [meta-llama/Meta-Llama-3-70B-Instruct]
 hidden_size: 8192
 vocabulary: 128256
 max_context: 8192

@@ -3,7 +3,7 @@ format: 1
 name: llama-3.1-405b
 family: llama
 source: config.json of meta-llama/Meta-Llama-3.1-405B
-hub: [meta-llama/Meta-Llama-3.1-405B, meta-llama/Llama-3.1-405B, meta-llama/Llama-3.1-405B-Instruct]
+hub: [meta-llama/Meta-Llama-3.1-405B]
 hidden_size: 16384
 vocabulary: 128256
 max_context: 131072

@@ -3,7 +3,7 @@ format: 1
 name: llama-3.1-70b
 family: llama
 source: config.json of meta-llama/Llama-3.1-70B-Instruct
-hub: [meta-llama/Llama-3.1-70B-Instruct, meta-llama/Llama-3.1-70B, meta-llama/Meta-Llama-3.1-70B-Instruct, meta-llama/Meta-Llama-3.1-70B]
+hub: [meta-llama/Llama-3.1-70B-Instruct, meta-llama/Llama-3.1-70B, meta-llama/Meta-Llama-3.1-70B]
 hidden_size: 8192
 vocabulary: 128256
 max_context: 131072

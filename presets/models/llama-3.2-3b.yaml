@@ -2,8 +2,8 @@
 format: 1
 name: llama-3.2-3b
 family: llama
-source: config.json of meta-llama/Llama-3.2-3B
-hub: [meta-llama/Llama-3.2-3B, meta-llama/Llama-3.2-3B-Instruct]
+source: config.json of meta-llama/Llama-3.2-3B-Instruct
+hub: [meta-llama/Llama-3.2-3B-Instruct]
 hidden_size: 3072
 vocabulary: 128256
 max_context: 131072

@@ -2,7 +2,7 @@ format: 1
 name: mistral-7b-v0.1
 family: mistral
 source: config.json of mistralai/Mistral-7B-v0.1
-hub: [mistralai/Mistral-7B-v0.1, mistralai/Mistral-7B-Instruct-v0.1]
+hub: [mistralai/Mistral-7B-v0.1]
 hidden_size: 4096
 vocabulary: 32000
 max_context: 32768

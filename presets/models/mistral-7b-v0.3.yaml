@@ -3,7 +3,7 @@ format: 1
 name: mistral-7b-v0.3
 family: mistral
 source: config.json of mistralai/Mistral-7B-Instruct-v0.3
-hub: [mistralai/Mistral-7B-Instruct-v0.3, mistralai/Mistral-7B-v0.3]
+hub: [mistralai/Mistral-7B-Instruct-v0.3]
 hidden_size: 4096
 vocabulary: 32768
 max_context: 32768

@@ -3,7 +3,7 @@ format: 1
 name: mistral-small-3.1-24b
 family: mistral3
 source: config.json of mistralai/Mistral-Small-3.1-24B-Base-2503
-hub: [mistralai/Mistral-Small-3.1-24B-Base-2503, mistralai/Mistral-Small-3.1-24B-Instruct-2503]
+hub: [mistralai/Mistral-Small-3.1-24B-Base-2503]
 hidden_size: 5120
 vocabulary: 131072
 max_context: 131072

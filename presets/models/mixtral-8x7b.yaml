@@ -3,7 +3,7 @@ format: 1
 name: mixtral-8x7b
 family: mixtral
 source: config.json of mistralai/Mixtral-8x7B-v0.1
-hub: [mistralai/Mixtral-8x7B-v0.1, mistralai/Mixtral-8x7B-Instruct-v0.1]
+hub: [mistralai/Mixtral-8x7B-v0.1]
 hidden_size: 4096
 vocabulary: 32000
 max_context: 32768

@@ -3,7 +3,7 @@ format: 1
 name: qwen2.5-0.5b
 family: qwen2
 source: config.json of Qwen/Qwen2.5-0.5B
-hub: [Qwen/Qwen2.5-0.5B, Qwen/Qwen2.5-0.5B-Instruct]
+hub: [Qwen/Qwen2.5-0.5B]
 hidden_size: 896
 vocabulary: 151936
 max_context: 32768

@@ -3,7 +3,7 @@ format: 1
 name: qwen3-30b-a3b-2507
 family: qwen3_moe
 source: config.json of Qwen/Qwen3-30B-A3B-Instruct-2507
-hub: [Qwen/Qwen3-30B-A3B-Instruct-2507, Qwen/Qwen3-30B-A3B-Thinking-2507]
+hub: [Qwen/Qwen3-30B-A3B-Instruct-2507]
 hidden_size: 2048
 vocabulary: 151936
 max_context: 262144

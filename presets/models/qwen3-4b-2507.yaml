@@ -3,7 +3,7 @@ format: 1
 name: qwen3-4b-2507
 family: qwen3
 source: config.json of Qwen/Qwen3-4B-Instruct-2507
-hub: [Qwen/Qwen3-4B-Instruct-2507, Qwen/Qwen3-4B-Thinking-2507]
+hub: [Qwen/Qwen3-4B-Instruct-2507]
 hidden_size: 2560
 vocabulary: 151936
 max_context: 262144

@@ -3,7 +3,7 @@ format: 1
 name: qwen3-next-80b-a3b
 family: qwen3_next
 source: config.json of Qwen/Qwen3-Next-80B-A3B-Instruct
-hub: [Qwen/Qwen3-Next-80B-A3B-Instruct, Qwen/Qwen3-Next-80B-A3B-Thinking]
+hub: [Qwen/Qwen3-Next-80B-A3B-Instruct]
 hidden_size: 2048
 vocabulary: 151936
 max_context: 262144

@@ -57,6 +57,49 @@ TEST_CASE("one copy of the weights is counted") {
   CHECK(folder_model(unindexed).exact_weights_bytes == 3000);
 }
 
+TEST_CASE("of several sets of weights, the one that an engine loads is counted") {
+  const auto file = [](const char* tensor, Bytes bytes) {
+    return safetensors_file({{tensor, bytes}});
+  };
+  const auto weights = [](Files files) {
+    files["config.json"] = llama_config();
+    return folder_model(files).exact_weights_bytes;
+  };
+  const std::string whole = file("model.embed_tokens.weight", 900);
+  CHECK(weights({{"model.safetensors", file("a", 900)},
+                 {"extra.safetensors", file("b", 100)},
+                 {kIndex,
+                  R"({"weight_map": {"a": "model.safetensors", "b": "extra.safetensors"}})"}}) ==
+        1000);
+
+  const std::string parents_index = sharded_checkpoint(7, 1).at(kIndex);
+  CHECK(weights({{"model.safetensors", whole}, {kIndex, parents_index}}) == 900);
+  Files shards = sharded_checkpoint(3, 1000);
+  shards[kIndex] = parents_index;
+  CHECK(weights(shards) == 3000);
+  shards.erase(kIndex);
+  shards["model-00001-of-00001.safetensors"] = whole;
+  CHECK(!weights(shards));
+
+  CHECK(weights({{"gptq_model-4bit-128g.safetensors", whole}}) == 900);
+  CHECK(!weights({{"projector.safetensors", file("projector.weight", 900)}}));
+  CHECK(!weights({{"adapter_model.safetensors", whole}}));
+}
+
+TEST_CASE("params.json or a GGUF file answers where config.json cannot") {
+  const std::string params =
+      R"({"dim": 8, "n_layers": 3, "n_heads": 2, "n_kv_heads": 2, "hidden_dim": 8, "vocab_size": 16})";
+  CHECK(folder_model({{"params.json", params}}).layers.size() == 3);
+  CHECK(folder_model({{"params.json", params}, {"config.json", llama_config()}}).layers.size() ==
+        2);
+
+  Files files = {{"config.json", R"({"model_type": "novel"})"},
+                 {"m.gguf", gguf_file("llama").bytes()}};
+  CHECK(folder_model(files).layers.size() == 8);
+  files["model.safetensors"] = safetensors_file({{"a", 8}});
+  CHECK_THROWS_WITH(folder_model(files), mentions("'novel' is unknown"));
+}
+
 TEST_CASE("weights are counted as an engine loads them") {
   const TensorEntry table{"model.embed_tokens.weight", 256};
   const TensorEntry head{"lm_head.weight", 256};

@@ -242,8 +242,37 @@ TEST_CASE_METHOD(FakeHub, "the local cache answers when whole, and offline when 
 
   cache("model-00002-of-00002.safetensors");
   CHECK(hub_model().exact_weights_bytes == 2000);
+  CHECK(hub.take_requests().size() == 1);  // for the newest commit
   CHECK(hub_model(std::string("org/m@") + kCommit).exact_weights_bytes == 2000);
   CHECK(hub.take_requests().empty());
+}
+
+TEST_CASE_METHOD(FakeHub, "a stale cache answers only when the Hub does not") {
+  const std::string old_commit(40, 'a');
+  home.write("hub/models--org--m/refs/main", old_commit);
+  for (const auto& [name, content] : sharded_checkpoint(2, 1000))
+    home.write(fmt::format("hub/models--org--m/snapshots/{}/{}", old_commit, name), content);
+  files = sharded_checkpoint(2, 3000);
+  CHECK(hub_model().exact_weights_bytes == 6000);
+
+  for (const int status : {401, 503}) {
+    hub.take_requests();
+    hub.handler = [=](const Request&) { return Reply{status}; };
+    const Model model = hub_model();
+    CHECK(model.exact_weights_bytes == 2000);
+    CHECK_THAT(join(model.notes), mentions("cached commit, aaaaaaaa"));
+    CHECK(hub.take_requests().size() == 1);
+  }
+}
+
+TEST_CASE_METHOD(FakeHub, "the token does not follow a listing to another host") {
+  hub.handler = [&](const Request& request) {
+    if (!request.path.starts_with("/api/")) return resolve(request);
+    return Reply{200, fmt::format("Link: <{}/more>; rel=\"next\"\r\n", cdn.url()), "[]"};
+  };
+  cdn.handler = [](const Request&) { return Reply{200, "", "[]"}; };
+  CHECK_THROWS_WITH(hub_model(), mentions("neither a config.json"));
+  CHECK(!cdn.take_requests().at(0).headers.contains("authorization"));
 }
 
 }  // namespace

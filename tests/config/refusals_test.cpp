@@ -54,16 +54,35 @@ TEST_CASE("an unknown type is refused with the keys and a way on") {
 
 TEST_CASE("a known type is refused for a cache key that it does not read") {
   CHECK_THROWS_WITH(read_type("llama", R"("kv_lora_rank": 512)"),
-                    mentions("'kv_lora_rank' can change a cache"));
+                    mentions("'kv_lora_rank' can change what a model needs"));
   CHECK_THROWS_WITH(read_type("llama", R"("num_hidden_layers": 1, "layer_types": ["mamba"])"),
                     mentions("a kind of layer that llama has"));
   CHECK_THROWS_WITH(read_type("llama", R"("per_layer_config": {"0": {"skip": ["attention"]}})"),
                     mentions("'skip'"));
-  CHECK_THROWS_WITH(
-      read_type("gpt2", R"("auto_map": {"AutoModel": "x.Y"}, "num_key_value_heads": 2)"),
-      mentions("its own code"));
+  CHECK_THROWS_WITH(read_type("gpt2", R"("num_key_value_heads": 2)"), mentions("its own code"));
   CHECK_NOTHROW(
       read_type("llama", R"("head_dim": 128, "v_head_dim": 128, "trained_by": "someone")"));
+}
+
+TEST_CASE("another spelling of a size matters only where it contradicts the usual one") {
+  for (const char* member :
+       {R"("kv_channels": 64)", R"("num_query_groups": 4)", R"("sliding_window_size": -1)"})
+    CHECK(read_unknown(std::string(", ") + member).layers == read_unknown().layers);
+  for (const std::string key : {"kv_channels", "num_query_groups", "sliding_window_size"})
+    CHECK_THROWS_WITH(read_type("llama", fmt::format(R"("{}": 8)", key)), mentions(key));
+  CHECK(read_type("nemotron", R"("kv_channels": 96)").layers[0].attention->key_dim == 96);
+}
+
+TEST_CASE("a dense type with experts is refused") {
+  CHECK_THROWS_WITH(read_type("llama", R"("num_local_experts": 8)"),
+                    mentions("'num_local_experts'"));
+  CHECK_NOTHROW(read_type("hunyuan_v1_dense", R"("num_experts": 1)"));
+}
+
+TEST_CASE("transformers' defaults do not stand in for those of a model's own code") {
+  CHECK_THROWS_WITH(read_type("deepseek_vl_v2", R"("language_config": {"hidden_size": 2560,
+    "num_attention_heads": 32, "auto_map": {"AutoConfig": "x.Y"}})"),
+                    mentions("leaves num_hidden_layers to the model's own code"));
 }
 
 TEST_CASE("--as reads a file as the chosen family") {
@@ -87,6 +106,9 @@ TEST_CASE("defaults that stand in for a whole file's shape are named") {
 
 TEST_CASE("what is not a decoder is refused") {
   CHECK_THROWS_WITH(read_type("bert"), mentions("encoder, which keeps no cache"));
+  for (const char* member :
+       {R"("draft_vocab_size": 32000)", R"("architectures": ["DFlashDraftModel"])"})
+    CHECK_THROWS_WITH(read_type("qwen3", member), mentions("only drafts tokens"));
   CHECK_THROWS_WITH(read_type("t5"), mentions("encoder-decoder"));
   CHECK_THROWS_WITH(read_type("blip-2", R"("text_config": {"is_encoder_decoder": true})"),
                     mentions("encoder-decoder"));

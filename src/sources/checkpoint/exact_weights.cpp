@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <map>
 #include <unordered_set>
 
 #include "core/errors.h"
@@ -37,31 +38,16 @@ WeightFiles read_shards(Store& store, ShardIndex index) {
   return files;
 }
 
-std::optional<WeightFiles> read_named_set(Store& store, const std::string& stem) {
-  if (Header header = read_shard(store, stem + ".safetensors"))
-    return WeightFiles{{std::move(header)}, {}};
+bool any_present(const WeightFiles& files) {
+  return std::ranges::any_of(files.headers, &Header::has_value);
+}
+
+std::optional<WeightFiles> read_indexed_set(Store& store, const std::string& stem) {
   const std::string name = stem + ".safetensors.index.json";
   const std::optional<std::string> json = store.text(name, kMostIndexBytes);
   if (!json) return std::nullopt;
   return read_shards(
       store, blaming(printable(store.where(name)), [&] { return parse_shard_index(*json); }));
-}
-
-// Shards without an index: their names say how many there should be.
-std::optional<WeightFiles> read_numbered_set(Store& store) {
-  ShardIndex index;
-  std::optional<PartName> first;
-  for (const std::string& name : store.list()) {
-    const std::optional<PartName> part = parse_part_name(name, ".safetensors");
-    if (!part || part->stem != "model") continue;
-    if (!first) first = part;
-    if (part->count == first->count) index.files.push_back(name);
-  }
-  if (!first) return std::nullopt;
-  WeightFiles files = read_shards(store, std::move(index));
-  const std::size_t expected = first->count + (first->number == 0 ? 1 : 0);
-  files.headers.resize(std::max(expected, files.headers.size()));
-  return files;
 }
 
 // Attention masks and RoPE tables, which old checkpoints store and engines recompute.
@@ -90,6 +76,52 @@ bool is_token_embedding(std::string_view name) {
   constexpr std::array kEndings = {"embed_tokens.weight", "wte.weight", "embeddings.weight",
                                    "embedding.weight", "embed_in.weight"};
   return std::ranges::any_of(kEndings, [&](const char* ending) { return name.ends_with(ending); });
+}
+
+// Files that no index names. Their names say how many there should be. Under another name than
+// "model" they must hold the embedding, or they may be an adapter or a projector.
+std::optional<WeightFiles> read_unindexed_set(Store& store, Model& model) {
+  constexpr std::string_view kExtension = ".safetensors";
+  std::map<std::pair<std::string, Count>, ShardIndex> sets;
+  for (const std::string& name : store.list()) {
+    if (!name.ends_with(kExtension) || name.find('/') != std::string::npos ||
+        name.starts_with("adapter"))
+      continue;
+    const PartName part = parse_part_name(name, kExtension).value_or(PartName{name, 1, 1});
+    sets[{part.stem, part.count}].files.push_back(name);
+  }
+  const auto other = [](const auto& set) { return set.first.first != "model"; };
+  if (!std::ranges::all_of(sets, other)) std::erase_if(sets, other);
+  if (sets.size() > 1)
+    model.notes.emplace_back(
+        "There are several sets of weights and no index, so they are estimated.");
+  if (sets.size() != 1) return std::nullopt;
+
+  const auto& [key, index] = *sets.begin();
+  WeightFiles files = read_shards(store, index);
+  const auto embeds = [](const Header& header) {
+    return header && std::ranges::any_of(*header, is_token_embedding, &StoredTensor::name);
+  };
+  if (other(*sets.begin()) && std::ranges::none_of(files.headers, embeds)) return std::nullopt;
+  const std::optional<PartName> first = parse_part_name(index.files.front(), kExtension);
+  const std::size_t expected = key.second + (first && first->number == 0 ? 1 : 0);
+  files.headers.resize(std::max(expected, files.headers.size()));
+  return files;
+}
+
+// An index comes first, as in vLLM: it may add files to model.safetensors. One that names only
+// absent files was often copied from the model that this one was made from.
+std::optional<WeightFiles> find_weight_files(Store& store, Model& model) {
+  std::optional<WeightFiles> absent;
+  for (const std::string stem : {"model", "consolidated"}) {
+    std::optional<WeightFiles> indexed = read_indexed_set(store, stem);
+    if (indexed && any_present(*indexed)) return indexed;
+    if (!absent) absent = std::move(indexed);
+    if (Header header = read_shard(store, stem + ".safetensors"))
+      return WeightFiles{{std::move(header)}, {}};
+  }
+  std::optional<WeightFiles> unindexed = read_unindexed_set(store, model);
+  return unindexed ? unindexed : absent;
 }
 
 // What an engine keeps of the tensors, or nothing where the index promises others.
@@ -144,12 +176,10 @@ void set_exact_weights(const WeightFiles& files, Model& model) {
 }  // namespace
 
 bool read_exact_weights(Store& store, Model& model) {
-  std::optional<WeightFiles> files = read_named_set(store, "model");
-  if (!files) files = read_named_set(store, "consolidated");
-  if (!files) files = read_numbered_set(store);
+  const std::optional<WeightFiles> files = find_weight_files(store, model);
   if (!files) return false;
   set_exact_weights(*files, model);
-  return std::ranges::any_of(files->headers, &Header::has_value);
+  return any_present(*files);
 }
 
 }  // namespace kvplan

@@ -18,7 +18,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int kAttempts = 3;
 constexpr int kMostRedirects = 10;
 constexpr long kStallSeconds = 10;
 constexpr long kTransferSeconds = 600;
@@ -196,7 +195,7 @@ HttpResponse http_get(const HttpRequest& request) {
   for (int attempt = 1;; ++attempt) {
     std::chrono::milliseconds pause = kFirstPause * attempt * attempt;
     const auto is_last = [&] {
-      return attempt == kAttempts || std::chrono::steady_clock::now() > deadline;
+      return attempt >= request.attempts || std::chrono::steady_clock::now() > deadline;
     };
     try {
       HttpResponse response = follow_redirects(request);

@@ -14,6 +14,7 @@ struct HttpRequest {
   Bytes offset = 0;
   Bytes length = 0;  // the transfer stops after so many bytes, even where Range is ignored
   bool ranged = false;
+  int attempts = 3;
 };
 
 struct HttpResponse {
@@ -27,7 +28,7 @@ struct HttpResponse {
   std::optional<Count> retry_seconds() const;
 };
 
-// A GET that follows redirects and retries passing faults a few times. Throws UnavailableError
+// A GET that follows redirects and retries passing faults. Throws UnavailableError
 // where no answer comes. Loads libcurl on first use; safe to call from several threads.
 HttpResponse http_get(const HttpRequest& request);
 

@@ -54,7 +54,7 @@ std::string hub_token() {
 
 bool hub_offline() { return is_switched_on({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}); }
 
-std::optional<std::string> cached_snapshot(const HubReference& reference) {
+std::optional<Snapshot> cached_snapshot(const HubReference& reference) {
   const std::string repository = fmt::format(
       "{}/models--{}", path_setting({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}, hub_home() + "/hub"),
       join(split(reference.id, '/'), "--"));
@@ -63,7 +63,7 @@ std::optional<std::string> cached_snapshot(const HubReference& reference) {
                                  : one_line_file(repository + "/refs/" + reference.revision);
   std::string folder = fmt::format("{}/snapshots/{}/{}", repository, commit, reference.folder);
   if (commit.empty() || !stays_inside(commit) || !is_folder(folder)) return std::nullopt;
-  return folder;
+  return Snapshot{commit, std::move(folder)};
 }
 
 bool is_commit_hash(std::string_view text) {

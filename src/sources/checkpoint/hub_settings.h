@@ -13,7 +13,11 @@ std::string hub_token();     // "" for none
 bool hub_offline();
 
 // The folder in the local Hub cache that holds the reference's files, or some of them.
-std::optional<std::string> cached_snapshot(const HubReference& reference);
+struct Snapshot {
+  std::string commit;
+  std::string folder;
+};
+std::optional<Snapshot> cached_snapshot(const HubReference& reference);
 
 bool is_commit_hash(std::string_view text);
 

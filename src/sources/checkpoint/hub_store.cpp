@@ -42,7 +42,8 @@ HubStore::HubStore(HubReference reference)
     : reference_(std::move(reference)),
       endpoint_(hub_endpoint()),
       token_(hub_token()),
-      on_terminal_(isatty(STDERR_FILENO) != 0) {
+      on_terminal_(isatty(STDERR_FILENO) != 0 && environment_text("NO_COLOR").empty() &&
+                   environment_text("TERM") != "dumb") {
   const std::string origin = url_origin(endpoint_);
   if (!origin.starts_with("https://") && !origin.starts_with("http://"))
     reject("HF_ENDPOINT should start with https:// or http://");
@@ -120,6 +121,18 @@ std::optional<HttpResponse> HubStore::get(HttpRequest request) {
   const std::string code = response.header("x-error-code");
   if (code == "EntryNotFound" || (response.status == 404 && code.empty())) return std::nullopt;
   explain_refusal(response);
+}
+
+// Any answer about a file names the commit, even that the file is absent.
+std::optional<std::string> HubStore::current_commit() {
+  try {
+    get({.url = file_url("config.json"), .length = 1, .ranged = true, .attempts = 1});
+  } catch (const InputError&) {
+    return std::nullopt;  // a private model, cached by someone with a token
+  } catch (const UnavailableError&) {
+    return std::nullopt;
+  }
+  return commit_;
 }
 
 std::optional<FilePart> HubStore::read(const std::string& name, Bytes offset, Bytes length) {

@@ -23,6 +23,9 @@ class HubStore final : public Store {
   std::string where(const std::string& name) const override;
   void for_each(std::size_t count, const std::function<void(std::size_t)>& work) override;
 
+  // Asks once, and gives nothing where the Hub does not say.
+  std::optional<std::string> current_commit();
+
  private:
   std::string escaped_revision();
   std::string file_url(const std::string& name);

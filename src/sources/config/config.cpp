@@ -83,12 +83,16 @@ void read_outer_parameters(Reading& rules, const Identity& identity, Model& mode
 }
 
 // Nested configs leave out their defaults as a matter of course; a whole file seldom does. One of
-// another type more likely spells those keys differently.
-void account_for_defaults(const Reading& rules, Model& model) {
+// another type more likely spells those keys differently, and a model's own code has its own.
+void account_for_defaults(const Reading& rules, bool nested, Model& model) {
   std::vector<std::string> keys;
   for (const char* key : {"num_hidden_layers", "n_layer", "n_layers", "num_layers", "hidden_size",
                           "n_embd", "d_model", "num_attention_heads", "n_head", "n_heads"})
     if (rules.used_default(key)) keys.emplace_back(key);
+  if (!keys.empty() && rules.config()["auto_map"]["AutoConfig"].truthy())
+    reject("the file leaves {} to the model's own code; copy the defaults from there into it",
+           join(keys));
+  if (nested) return;
   const std::string& family = rules.family().name;
   const bool foreign = lower_case(rules.config()["model_type"].text) != family;
   if (foreign && !keys.empty())
@@ -143,7 +147,7 @@ Model model_from_config(const ConfigFiles& files, const std::optional<std::strin
   read_outer_parameters(rules, identity, model);
   read_context_limit(rules, model);
   read_weight_format(files, identity, matrices, model);
-  if (identity.parts.size() == 1) account_for_defaults(rules, model);
+  account_for_defaults(rules, identity.parts.size() > 1, model);
   validate(model);
   return model;
 }

@@ -7,6 +7,8 @@
 
 namespace kvplan {
 
+constexpr Bytes kMaxConfigBytes = 32 * kMiB;  // for those who read the files
+
 struct ConfigFiles {
   std::string config_json;
   std::optional<std::string> hf_quant_config_json;

@@ -101,8 +101,6 @@ class ConfigBuilder {
 }  // namespace
 
 ConfigValue parse_config_json(std::string_view json) {
-  if (std::ssize(json) > kMaxConfigBytes)
-    reject("over {}, which is too large for a model's config", format_bytes(kMaxConfigBytes));
   if (trimmed(json).empty()) reject("the file is empty");
   ConfigBuilder builder;
   nlohmann::json::sax_parse(with_non_finite_quoted(json), &builder);

@@ -133,6 +133,11 @@ ConfigValue evaluate(const Expression& expression, const NameLookup& look_up) {
 
   ConfigValue left = evaluate(operands.at(0), look_up);
   if (word == "here") return left.is_list() ? item_at(left, look_up("i")) : left;
+  if (word == "cycle") {
+    if (!left.is_list() || left.items().empty()) return left;
+    const Count layer = look_up("i").count(0, kMaxLayers);
+    return item_at(left, ConfigValue::of_count(layer % list_length(left)));
+  }
   if (word == "is_local")
     return ConfigValue::of_flag(is_local_layer(left, look_up("i").count(0, kMaxLayers)));
   if (operands.size() == 1) return apply_unary(word, left);

@@ -88,6 +88,7 @@ std::optional<Family> find_family(std::string_view name) {
   const std::optional<Yaml> entry =
       std::ranges::all_of(name, plain) ? parse_family_entry(name) : std::nullopt;
   if (!entry) return std::nullopt;
+  if (entry->kind == Yaml::Kind::scalar) return find_family(entry->text());
   Family family;
   family.name = name;
   merge_family_entry(*entry, family);
@@ -101,7 +102,7 @@ std::vector<std::string> family_names() {
     for (std::size_t at = file.text.find('\n'); at < file.text.size() - 1;
          at = file.text.find('\n', at + 1)) {
       const std::string_view rest = file.text.substr(at + 1);
-      if (is_key_letter(rest[0]) || rest[0] == '.')
+      if (std::islower(static_cast<unsigned char>(rest[0])) != 0 || rest[0] == '.')
         names.emplace_back(rest.substr(0, rest.find(':')));
     }
   }

@@ -29,10 +29,10 @@ struct Family {
   bool reads(std::string_view key) const;
 };
 
-// Parses that entry and its ancestors, and no more.
+// By model type, or by a class in classes.yaml. Parses that entry and its ancestors, and no more.
 std::optional<Family> find_family(std::string_view name);
 
-// Of all entries. Those that begin with a dot are parts of others, not model types.
+// Of all entries but classes. Those that begin with a dot are parts of others, not model types.
 std::vector<std::string> family_names();
 
 }  // namespace kvplan

@@ -35,6 +35,11 @@ std::optional<Family> find_model_type(std::string_view type) {
   return family && (family->is_decoder() || family->is_wrapper()) ? family : std::nullopt;
 }
 
+std::string_view model_class(const ConfigValue& config) {
+  const auto classes = config["architectures"].items();
+  return classes.empty() ? std::string_view() : classes.front().text;
+}
+
 std::string quoted_keys(std::vector<std::string> keys) {
   for (std::string& key : keys) key = in_quotes(key);
   return join(keys);
@@ -74,12 +79,22 @@ void reject_non_decoders(const ConfigValue& config) {
     reject("this describes an adapter, not a model; give its base model{}",
            base.empty() ? "" : ", " + in_quotes(base));
   }
+  if (config["draft_vocab_size"].truthy() || config["speculators_config"].truthy() ||
+      model_class(config).ends_with("DraftModel") || model_class(config).ends_with("Eagle3"))
+    reject("this model only drafts tokens for another; give the model that it drafts for");
   if (config["is_encoder_decoder"].truthy() || std::ranges::count(kEncoderDecoderTypes, type) > 0)
     reject("{} is an encoder-decoder model, whose cache depends on two lengths; {}",
            in_quotes(type), kScope);
   if (std::ranges::count(kEncoderTypes, type) > 0 ||
       config["is_causal"].equals(ConfigValue::of_flag(false)))
     reject("{} here is an encoder, which keeps no cache; {}", in_quotes(type), kScope);
+}
+
+void reject_unexplained(std::string_view subject, const std::vector<std::string>& keys) {
+  if (!keys.empty())
+    refuse_to_guess(
+        fmt::format("{}, and these keys could change its cache: {}", subject, quoted_keys(keys)),
+        keys);
 }
 
 // Code that kvplan has not seen may window some layers or all, so the file must say which.
@@ -96,10 +111,7 @@ void require_plain_decoder(const ConfigValue& config, const Family& plain) {
         return layer.text != "full_attention" && layer.text != "sliding_attention";
       }))
     keys.emplace_back("layer_types");
-  if (!keys.empty())
-    refuse_to_guess(
-        fmt::format("{}, and these keys could change its cache: {}", unknown, quoted_keys(keys)),
-        keys);
+  reject_unexplained(unknown, keys);
   if (!config.find("hidden_size"))
     reject("{}, and it gives no 'hidden_size'; is this a model's config.json?", unknown);
   for (const ConfigValue& name : config["architectures"].items())
@@ -118,6 +130,16 @@ Family chosen_model_type(const std::string& typed) {
 
 Family family_by_name(std::string_view name) { return find_family(name).value(); }
 
+// For files whose model_type is missing or misleads.
+std::optional<Family> family_without_type(const ConfigValue& config) {
+  if (model_class(config).ends_with("ForCausalLM")) return find_model_type(model_class(config));
+  if (config.find("model_type") || !config.find("dim") || !config.find("hidden_dim"))
+    return std::nullopt;
+  Family family = family_by_name("mistral_params");
+  reject_unexplained("the file is in Mistral's own format", unexplained_keys(config, family));
+  return family;
+}
+
 // The family of one level of the file, within the wrappers found so far.
 Family family_of(const ConfigValue& config, Identity& identity) {
   const std::string type = lower_case(config["model_type"].text);
@@ -126,6 +148,9 @@ Family family_of(const ConfigValue& config, Identity& identity) {
   const bool known_wrapper = wrapper != nullptr && wrapper->family.name != kUnknownWrapper;
   if (wrapper && wrapper->config == &config) return family_by_name(wrapper->family.text);
 
+  if (!wraps) {
+    if (std::optional<Family> family = family_without_type(config)) return *family;
+  }
   if (std::optional<Family> family = find_model_type(type)) {
     if (family->is_decoder())
       return wraps && !config.find("hidden_size") ? family_by_name(kUnknownWrapper) : *family;
@@ -152,9 +177,9 @@ void account_for_keys(const ConfigPart& part, bool chosen, Identity& identity) {
   if (const ConfigValue* inner = language_model_in(*part.config); inner && part.family.is_wrapper())
     std::erase_if(unread, [&](const std::string& key) { return inner->find(key) != nullptr; });
   if (unread.empty()) return;
-  const std::string cause =
-      fmt::format("{} can change a cache, but {} has no such setting", quoted_keys(unread),
-                  part.family.name.starts_with('.') ? "a wrapper" : part.family.name);
+  const std::string cause = fmt::format(
+      "{} can change what a model needs, but {} has no such setting", quoted_keys(unread),
+      part.family.name.starts_with('.') ? "a wrapper" : part.family.name);
   if (!chosen) refuse_to_guess(cause, unread);
   identity.notes.push_back(fmt::format("Ignored: {}.", cause));
 }

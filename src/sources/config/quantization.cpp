@@ -100,7 +100,8 @@ std::optional<WeightScheme> sole_scheme(const ConfigValue& settings) {
   if (const ConfigValue* quark = settings["global_quant_config"].find("weight"))
     return (*quark)["dtype"].text == "fp4" ? WeightScheme{"mxfp4", kMxfp4Bits}
                                            : named_scheme((*quark)["dtype"]);
-  if (auto scheme = named_scheme(settings["quant_algo"])) return scheme;
+  for (const char* key : {"quant_algo", "qformat_weight"})  // ModelOpt's, and Mistral's
+    if (auto scheme = named_scheme(settings[key])) return scheme;
   std::optional<WeightScheme> scheme = named_scheme(settings["quant_method"]);
   if (const auto block = settings["weight_block_size"].items(); scheme && block.size() == 2)
     scheme->bits += bits_per_group(

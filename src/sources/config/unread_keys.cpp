@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 namespace kvplan {
 namespace {
@@ -11,27 +12,36 @@ namespace {
 // clang-format off
 constexpr std::array kCacheKeys{
     // Other widths
-    "kv_lora_rank", "use_mla", "v_head_dim", "global_head_dim", "num_global_key_value_heads",
-    "swa_*head*", "multi_query", "multi_query_attention", "num_kv_heads", "n_kv_heads", "n_head_kv",
-    "kv_n_heads", "num_key_value_heads_per_layer", "block_configs",
+    "kv_lora_rank", "use_mla", "global_head_dim", "num_global_key_value_heads", "swa_*head*",
+    "multi_query", "multi_query_attention", "num_key_value_heads_per_layer", "block_configs",
     // Recurrent layers
     "mamba_d_*", "ssm_*", "linear_attn_config", "linear_num_*", "conv_L_cache", "mixer_types",
     // Entries beside the keys and values
     "index_head_dim", "indexer_head_dim", "sparse_attention_config", "compress_ratios",
     // Shared, skipped and repeated layers
-    "num_kv_shared_layers", "kv_source_*", "kv_reuse*", "key_value_group_size", "use_cla",
+    "num_kv_shared_layers", "kv_source_*", "kv_shar*", "kv_reuse*", "key_value_group_size", "use_cla",
     "cross_attention_layers", "add_cross_attention", "total_ut_steps", "num_loops", "loop_num"};
 
 // These say which layers are of which kind, and so give way to `layer_types`.
 constexpr std::array kPatternKeys{
     "attention_chunk_size", "sliding_window_pattern", "interleaved_sliding_window",
     "sliding_window_layers", "global_attn_every_n_layers", "local_layer_ids", "hybrid_*_pattern",
-    "layers_block_type", "attn_layer_*", "full_attention_interval", "full_attn_idxs"};
+    "layers_block_type", "attn_layer_*", "full_attention_interval", "full_attn_idxs",
+    "attn_type_list", "layer_group_size", "gqa_layers"};
+
+// Other spellings of a size. They matter only where they contradict the usual one.
+constexpr std::array kHeadSizeKeys{"v_head_dim", "kv_channels", "attention_head_dim"};
+constexpr std::array kKvHeadKeys{
+    "num_kv_heads", "n_kv_heads", "n_head_kv", "kv_n_heads", "num_query_groups", "num_attention_groups"};
+constexpr std::array kWindowKeys{"sliding_window_size", "attention_window_size"};
+
+constexpr std::array kExpertCountKeys{
+    "num_experts", "num_local_experts", "n_routed_experts", "moe_num_experts"};
 
 constexpr std::array kHarmlessKeys{
     // Bookkeeping and generation
     "_*", "model_type", "architectures", "auto_map", "*_version", "dtype", "torch_dtype", "bf16",
-    "fp16", "id2label", "label2id", "*_token_id", "*_token_ids", "*_token_index", "tokenizer_*",
+    "fp16", "id2label", "label2id", "*_token", "*_token_id", "*_token_ids", "*_token_index", "tokenizer_*",
     "use_cache", "return_dict", "is_decoder", "output_attentions", "output_hidden_states",
     "max_length", "temperature", "top_k", "top_p", "typical_p", "do_sample", "*_penalty",
     "num_beam*", "num_return_sequences", "num_logits_to_keep", "task_specific_params",
@@ -47,7 +57,7 @@ constexpr std::array kHarmlessKeys{
     "*qk_norm", "*qk_layernorm", "norm_type", "use_rmsnorm", "residual_in_fp32", "*softmax_in_fp32",
     "head_dtype",
     // Positions
-    "rope_*", "rotary_*", "partial_rotary_factor", "*max_position_embeddings", "max_seq*",
+    "rope_*", "*_theta", "rotary_*", "partial_rotary_factor", "*max_position_embeddings", "max_seq*",
     "seq_len*", "n_positions", "model_max_length",
     // Experts
     "moe_*", "*expert*", "*router*", "routed_scaling_factor", "n_group", "topk_*", "norm_topk_prob",
@@ -60,8 +70,23 @@ bool matches_any(std::span<const char* const> patterns, const std::string& key) 
   });
 }
 
-bool changes_a_cache(const ConfigValue& config, const std::string& key) {
-  if (key == "v_head_dim") return !config[key].equals(config["head_dim"]);
+// The size that the usual keys give, where `key` is another spelling of one.
+std::optional<double> usual_size(const ConfigValue& config, const std::string& key) {
+  const double heads = config["num_attention_heads"].number;
+  const auto size = [&](const char* usual, double otherwise) {
+    return config[usual].truthy() ? config[usual].number : otherwise;
+  };
+  if (matches_any(kHeadSizeKeys, key))
+    return size("head_dim", config["hidden_size"].number / std::max(heads, 1.0));
+  if (matches_any(kKvHeadKeys, key)) return size("num_key_value_heads", heads);
+  if (matches_any(kWindowKeys, key)) return size("sliding_window", -1);
+  return std::nullopt;
+}
+
+bool changes_memory(const ConfigValue& config, const Family& family, const std::string& key) {
+  if (const auto usual = usual_size(config, key)) return config[key].number != *usual;
+  if (matches_any(kExpertCountKeys, key))
+    return config[key].number > 1 && family.is_decoder() && !family.rules.contains("Experts");
   return matches_any(kCacheKeys, key) ||
          (matches_any(kPatternKeys, key) && !config["layer_types"].truthy());
 }
@@ -82,12 +107,14 @@ std::vector<std::string> unread_keys(const ConfigValue& config, const Family& fa
 }  // namespace
 
 std::vector<std::string> unread_cache_keys(const ConfigValue& config, const Family& family) {
-  return unread_keys(config, family, [&](const auto& key) { return changes_a_cache(config, key); });
+  return unread_keys(config, family,
+                     [&](const auto& key) { return changes_memory(config, family, key); });
 }
 
 std::vector<std::string> unexplained_keys(const ConfigValue& config, const Family& family) {
   return unread_keys(config, family, [&](const auto& key) {
-    return changes_a_cache(config, key) || !matches_any(kHarmlessKeys, key);
+    return changes_memory(config, family, key) ||
+           !(usual_size(config, key) || matches_any(kHarmlessKeys, key));
   });
 }
 

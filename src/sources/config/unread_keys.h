@@ -7,8 +7,8 @@
 
 namespace kvplan {
 
-// Keys that are known to change some model's cache, are switched on here, and that the family does
-// not read.
+// Keys that are known to change some model's cache or to add experts, are switched on here, and
+// that the family does not read.
 std::vector<std::string> unread_cache_keys(const ConfigValue& config, const Family& family);
 
 // For a model type that kvplan does not know: every key that is switched on, and neither read by

@@ -40,7 +40,6 @@ struct ConfigValue {
   [[noreturn]] void fail(std::string_view expected) const;
 };
 
-constexpr Bytes kMaxConfigBytes = 32 * kMiB;
 constexpr Count kMaxDimension = Count{1} << 31;
 
 // One JSON object, in which Python's bare Infinity and NaN are taken as text.
