@@ -11,7 +11,7 @@ namespace kvplan::kernels {
 constexpr int kWarpLanes = 32;
 constexpr int kWarpHeads = 16;  // The rows of one matrix instruction.
 constexpr int kMaxBlockWarps = 8;
-constexpr int kMaxStages = 6;
+constexpr int kMaxStages = 4;
 constexpr int kChunkBytes = 16;  // One asynchronous copy, and one row of an ldmatrix.
 constexpr int kLineBytes = 128;  // All 32 banks of shared memory.
 
@@ -38,7 +38,7 @@ struct Variant {
 
 constexpr std::array<Variant, 5> kVariants{{
     {64, 64, false, 1, 16},
-    {128, 128, false, 1, 8},
+    {128, 128, false, 1, 12},
     {256, 256, false, 1, 8},
     {512, 512, false, 2, 8},
     {576, 512, true, 2, 8},

@@ -12,12 +12,10 @@
 namespace kvplan::kernels {
 namespace {
 
-constexpr int kMaxBlockThreads = kMaxBlockWarps * kWarpLanes;
-
 // Shared memory is a ring of tiles, then room to exchange scores. While one tile is used, all the
 // others are being loaded.
 template <class L>
-KVPLAN_KERNEL(kMaxBlockThreads, L::kMinBlocks)
+KVPLAN_KERNEL(L::kThreadsPerSm, 1)
 void attention_kernel(const AttentionParams params) {
   // Blocks that read the same tokens are neighbours, so that the later one finds them in L2.
   const int worker = block_index() / params.head_blocks;

@@ -41,7 +41,7 @@ struct Layout {
   static constexpr int kElementBytes = element_bytes(kCacheElement);
   static constexpr bool kLatent = kForm.latent;
   static constexpr int kColumnWarps = kForm.column_warps;
-  static constexpr int kMinBlocks = kForm.warps_per_sm / kMaxBlockWarps;
+  static constexpr int kThreadsPerSm = kForm.warps_per_sm * kWarpLanes;
 
   static constexpr int kTileTokens = kForm.tile_tokens(kCacheElement);
   static constexpr int kTileBytes = kForm.tile_bytes(kCacheElement);

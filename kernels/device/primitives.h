@@ -47,6 +47,7 @@ KVPLAN_PRIMITIVE void block_barrier();
 // Every lane of the warp must make these calls together.
 KVPLAN_PRIMITIVE float shuffle_xor(float value, int lane_mask);
 KVPLAN_PRIMITIVE std::uint64_t shuffle(std::uint64_t value, int source_lane);
+KVPLAN_PRIMITIVE bool any_lane(bool condition);
 
 // The start of the block's shared memory, a multiple of kLineBytes.
 KVPLAN_PRIMITIVE SharedAddress shared_base();

@@ -19,6 +19,8 @@ KVPLAN_DEVICE std::uint64_t shuffle(std::uint64_t value, int source_lane) {
   return __shfl_sync(kAllLanes, value, source_lane);
 }
 
+KVPLAN_DEVICE bool any_lane(bool condition) { return __any_sync(kAllLanes, condition); }
+
 KVPLAN_DEVICE SharedAddress shared_base() {
   extern __shared__ __align__(kLineBytes) unsigned char shared_memory[];
   return static_cast<SharedAddress>(__cvta_generic_to_shared(shared_memory));
@@ -53,16 +55,12 @@ KVPLAN_DEVICE void copy_async(SharedAddress target, std::uint64_t source, bool l
 KVPLAN_DEVICE void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
 // The instruction takes a constant, and the depth of the ring depends on the card.
-template <int kPending>
-KVPLAN_DEVICE void wait_copies_up_to(int pending) {
-  if (kPending == 0 || pending >= kPending) {
-    asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
-  } else if constexpr (kPending > 0) {
-    wait_copies_up_to<kPending - 1>(pending);
-  }
+KVPLAN_DEVICE void wait_copies(int pending) {
+  static_assert(kMaxStages == 4);
+  asm volatile("cp.async.wait_group 2;" ::: "memory");
+  if (pending < 2) asm volatile("cp.async.wait_group 1;" ::: "memory");
+  if (pending < 1) asm volatile("cp.async.wait_group 0;" ::: "memory");
 }
-
-KVPLAN_DEVICE void wait_copies(int pending) { wait_copies_up_to<kMaxStages - 2>(pending); }
 
 KVPLAN_DEVICE Words load_matrices(SharedAddress row) {
   Words m;

@@ -141,17 +141,18 @@ class WarpAttention {
     }
   }
 
-  // Four lanes share a head. They agree on its maximum here, but add up their sums only at the end.
   static KVPLAN_DEVICE float highest(const Scores& scores, int half) {
     float top = scores[0][2 * half];
     KVPLAN_UNROLL
     for (int n = 1; n < 2 * kOctets; ++n) top = fmaxf(top, scores[n / 2][2 * half + n % 2]);
-    top = fmaxf(top, shuffle_xor(top, 1));
-    return fmaxf(top, shuffle_xor(top, 2));
+    return top;
   }
 
-  KVPLAN_DEVICE void raise_max(int half, float top) {
-    if (top <= max_[half]) return;  // As it mostly is after the first few tiles.
+  // Four lanes share a head. They agree on its maximum here, but add up their sums only at the end.
+  KVPLAN_DEVICE void raise_max(int half, float own_top) {
+    float top = fmaxf(own_top, max_[half]);
+    top = fmaxf(top, shuffle_xor(top, 1));
+    top = fmaxf(top, shuffle_xor(top, 2));
     const float factor = fast_exp2(max_[half] - top);
     max_[half] = top;
     sum_[half] *= factor;
@@ -159,12 +160,16 @@ class WarpAttention {
     for (int n = 0; n < 2 * kOutputPairs; ++n) outputs_[n / 2][2 * half + n % 2] *= factor;
   }
 
-  // The online softmax: scores become weights relative to the highest so far.
+  // The online softmax: scores become weights relative to a maximum. Any value near the true one
+  // serves, so it is raised only when a weight would pass 2^kSlack, which few tiles make it.
   KVPLAN_DEVICE void exponentiate(Scores& scores) {
+    constexpr float kSlack = 4;
     const float scale = params_.score_scale * divisor();
     const std::array tops{highest(scores, 0) * scale, highest(scores, 1) * scale};
-    raise_max(0, tops[0]);
-    raise_max(1, tops[1]);
+    if (any_lane(fmaxf(tops[0] - max_[0], tops[1] - max_[1]) > kSlack)) {
+      raise_max(0, tops[0]);
+      raise_max(1, tops[1]);
+    }
     KVPLAN_UNROLL
     for (int n = 0; n < 4 * kOctets; ++n) {
       float& value = scores[n / 4][n % 4];

@@ -42,6 +42,11 @@ void run_shuffle(Warp warp) {
   for (Thread& thread : warp) thread.shuffled = warp[thread.source_lane % kWarpLanes].scalar;
 }
 
+void run_vote(Warp warp) {
+  const bool any = std::ranges::any_of(warp, &Thread::scalar);
+  for (Thread& thread : warp) thread.shuffled = any ? 1 : 0;
+}
+
 // A matrix's eight rows are read in one pass if each lies in its own four banks.
 void count_conflicts(Warp rows) {
   std::array<int, kernels::kLineBytes / kChunkBytes> uses{};
@@ -152,6 +157,11 @@ std::uint64_t shuffle(std::uint64_t value, int source_lane) {
 float shuffle_xor(float value, int lane_mask) {
   const std::uint64_t bits = shuffle(std::bit_cast<std::uint32_t>(value), lane_index() ^ lane_mask);
   return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+}
+
+bool any_lane(bool condition) {
+  block.running->scalar = condition ? 1 : 0;
+  return emulator::join(emulator::run_vote).shuffled != 0;
 }
 
 SharedAddress shared_base() { return emulator::kSharedBase; }

@@ -20,6 +20,9 @@ FORBIDDEN = {
     r"LDG\.E.*\.[US](8|16)\b": "loads less than a word at a time",
 }
 
+# For earlier cards the compiler guards every shuffle.
+FORBIDDEN_FROM_HOPPER = {r"BRA\.DIV": "has a shuffle that is guarded against a divergent warp"}
+
 
 def read_kernels(listing: str) -> dict[str, dict[str, set[str]]]:
     """The opcodes of each function of each architecture."""
@@ -37,11 +40,13 @@ def faults_of(architecture: str, name: str, opcodes: set[str]) -> list[str]:
         return any(re.match(pattern, opcode) for opcode in opcodes)
 
     required = [pattern for kind in REQUIRED if kind in name for pattern in REQUIRED[kind]]
-    is_fp8 = "ElementE2" in name
-    if is_fp8 and int(re.sub(r"\D", "", architecture)) >= 90:
-        required.append(r"F2FP\.F16\.E4M3")
+    forbidden = dict(FORBIDDEN)
+    if int(re.sub(r"\D", "", architecture)) >= 90:
+        forbidden |= FORBIDDEN_FROM_HOPPER
+        if "ElementE2" in name:  # fp8
+            required.append(r"F2FP\.F16\.E4M3")
     missing = [f"lacks {pattern}" for pattern in required if not has(pattern)]
-    return missing + [why for pattern, why in FORBIDDEN.items() if has(pattern)]
+    return missing + [why for pattern, why in forbidden.items() if has(pattern)]
 
 
 def main() -> int:

@@ -14,7 +14,8 @@ void check_fits(const Shape& shape, const Card& card) {
   CHECK(tiling.stages >= 2);
   CHECK(tiling.shared_bytes <= card.shared_bytes_per_block);
   CHECK(blocks_per_sm * (tiling.shared_bytes + 1024) <= card.shared_bytes_per_sm);
-  CHECK(blocks_per_sm * tiling.threads <= (shape.key_dim <= 64 ? 512 : 256));  // 64K registers.
+  const int registers = shape.key_dim <= 64 ? 128 : (shape.key_dim <= 128 ? 168 : 256);
+  CHECK(blocks_per_sm * tiling.threads * registers <= 64 << 10);
   CHECK(tiling.head_blocks * tiling.head_warps * 16 >= shape.group());
 }
 

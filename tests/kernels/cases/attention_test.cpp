@@ -78,6 +78,17 @@ TEST_CASE("windows start at the right token for any page size") {
   }
 }
 
+TEST_CASE("a sequence of more pages than one look-up fetches is right") {
+  for (const int page_tokens : {1, 3, 16, 17}) {
+    for (const int width : {64, 128}) {  // Tiles of 32 and 16 tokens.
+      Shape shape = heads(1, 1, width, 16);
+      shape.page_tokens = page_tokens;
+      shape.window_tokens = 66 * page_tokens + 1;
+      check_case({shape, {32 * page_tokens, 32 * page_tokens + 1, 70 * page_tokens + 3}});
+    }
+  }
+}
+
 TEST_CASE("a batch with nothing to attend to gives zeros") {
   const Shape shape = heads(4, 2, 128, 128);
   const Tiling tiling = choose_tiling(shape, rig::card());
@@ -103,6 +114,12 @@ TEST_CASE("scores far beyond the range of exp2 in float32 are right") {
   Shape shape = heads(4, 1, 64, 64, Element::kFp8);
   shape.key_scale = 80;
   check_case({shape, {400, 20}});
+}
+
+TEST_CASE("a score somewhat above the running maximum is right, whether or not it raises it") {
+  Shape shape = heads(16, 1, 128, 128, GENERATE(Element::kBf16, Element::kFp16));
+  shape.key_scale = GENERATE(3.0F, 12.0F);
+  check_case({shape, {200, 40}});
 }
 
 TEST_CASE("rows more than 2^32 elements into a page are reached", "[huge]") {

@@ -111,6 +111,13 @@ TEST_CASE("pairs round to nearest even, the first into the low half", "[primitiv
   CHECK(fp16[3].rounded == Bits{0x0001, 0x7c00});
 }
 
+TEST_CASE("one lane's vote reaches every lane", "[primitives]") {
+  std::vector<ProbeInput> inputs(kLanes);
+  const std::uint32_t vote = GENERATE(0, 1);
+  inputs[21].bytes = vote;
+  for (const ProbeOutput& output : probe(inputs)) CHECK(output.any_bytes == vote);
+}
+
 TEST_CASE("shuffles, the byte swap, exp2 and log2 give their values", "[primitives]") {
   std::vector<ProbeInput> inputs(kLanes);
   for (int lane = 0; lane < kLanes; ++lane) {

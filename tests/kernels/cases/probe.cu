@@ -60,6 +60,7 @@ KVPLAN_KERNEL(kWarpLanes, 1) void probe_kernel(const ProbeParams params) {
   out.swapped = swap_middle_bytes(in.bytes);
   out.shuffled = shuffle((static_cast<std::uint64_t>(lane) << 40) + lane, kWarpLanes - 1 - lane);
   out.shuffled_xor = shuffle_xor(in.floats[0], 2);
+  out.any_bytes = any_lane(in.bytes != 0) ? 1 : 0;
   out.exp2 = fast_exp2(in.floats[0]);
   out.log2 = fast_log2(in.floats[1]);
 }

@@ -34,6 +34,7 @@ struct alignas(16) ProbeOutput {
   float divisor;
   float exp2;
   float log2;
+  std::uint32_t any_bytes;  // Whether any lane's bytes are not zero.
 };
 
 // One input and one output for each of 32 lanes.
