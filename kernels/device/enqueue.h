@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
-#include <stdexcept>
-#include <string>
 
 #include "kernels/launch.h"
+
+#ifdef __CUDACC__
+#include "kernels/device/status.h"
+#endif
 
 namespace kvplan::kernels {
 
@@ -17,17 +19,10 @@ struct Grid {
 
 #ifdef __CUDACC__
 
-inline void check_launch(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // Or the next caller would be handed this error as its own.
-  throw std::runtime_error(std::string("CUDA could not start a kernel: ") +
-                           cudaGetErrorString(status));
-}
-
 template <class Params>
 void load_kernel(void (*kernel)(Params)) {
   cudaFuncAttributes attributes;
-  check_launch(cudaFuncGetAttributes(&attributes, kernel));
+  expect(cudaFuncGetAttributes(&attributes, kernel), "load a kernel");
 }
 
 // For a kernel whose blocks are meant to fill a multiprocessor's shared memory between them. The
@@ -36,19 +31,23 @@ template <class Params>
 void allow_all_shared_memory(void (*kernel)(Params)) {
   int device = 0;
   int bytes = 0;
-  check_launch(cudaGetDevice(&device));
-  check_launch(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-  check_launch(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-  check_launch(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
-                                    cudaSharedmemCarveoutMaxShared));
+  expect(cudaGetDevice(&device), "load a kernel");
+  expect(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+         "load a kernel");
+  expect(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+         "load a kernel");
+  expect(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                              cudaSharedmemCarveoutMaxShared),
+         "load a kernel");
 }
 
 template <class Params>
 void enqueue(void (*kernel)(Params), Grid grid, Params params, Stream stream) {
   void* argument = &params;
-  check_launch(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(grid.blocks),
-                                dim3(grid.threads), &argument, grid.shared_bytes,
-                                static_cast<cudaStream_t>(stream)));
+  expect(
+      cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(grid.blocks), dim3(grid.threads),
+                       &argument, grid.shared_bytes, static_cast<cudaStream_t>(stream)),
+      "start a kernel");
 }
 
 #else
@@ -64,7 +63,7 @@ void allow_all_shared_memory(void (* /*kernel*/)(Params)) {}
 
 template <class Params>
 void enqueue(void (*kernel)(Params), Grid grid, Params params, Stream /*stream*/) {
-  run_grid(grid, [&] { kernel(params); });
+  run_grid(grid, [=] { kernel(params); });
 }
 
 #endif

@@ -1,5 +1,6 @@
 // Filling and reading memory. These need no tensor cores, so they are built for older cards too.
 #include <algorithm>
+#include <stdexcept>
 
 #include "kernels/device/enqueue.h"
 #include "kernels/device/primitives.h"

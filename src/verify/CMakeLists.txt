@@ -1,4 +1,4 @@
-kvplan_library(verify kvplan_planning kvplan_kernels)
+kvplan_library(verify kvplan_planning kvplan_kernels ${CMAKE_DL_LIBS})
 
 # The one file that talks to CUDA, or the one that says it is missing.
 if(KVPLAN_HAS_CUDA)

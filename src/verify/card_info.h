@@ -26,6 +26,7 @@ struct CardInfo {
   int multiprocessors = 0;
   int shared_bytes_per_block = 0;
   int shared_bytes_per_sm = 0;
+  bool has_other_jobs = false;
 };
 
 }  // namespace kvplan

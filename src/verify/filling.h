@@ -3,9 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "verify/arena.h"
+#include "verify/bench.h"
 #include "verify/layout.h"
-#include "verify/measurement.h"
 
 namespace kvplan {
 
@@ -46,26 +45,8 @@ struct Filling {
   MeasuredMemory memory;
 };
 
-// What the stages of one run share.
-struct Bench {
-  Device& device;
-  Arena& arena;
-  const Limits& limits;
-  const Progress& progress;
-  std::byte* checksum;  // four bytes for the kernels to add to
-
-  // Of what `launch` writes or reads.
-  std::uint32_t checksum_of(const std::function<void()>& launch) const;
-};
-
 // Allocates and writes the weights, the overhead and then conversations, until the memory consumed
 // reaches the ledger's budget or no more can be had. What the arena already holds is overhead.
 Filling fill_card(const Bench& bench, const Ledger& ledger, const Layout& layout);
-
-struct ReadBack {
-  Bytes wrong_bytes = 0;  // in slabs that do not hold what was written
-  Bytes slow_bytes = 0;   // in slabs that read far slower than the best, as host memory does
-};
-ReadBack read_back(const Bench& bench, const std::vector<Slab>& slabs);
 
 }  // namespace kvplan

@@ -47,7 +47,8 @@ Admission admit(const CardInfo& card, Bytes free_bytes, std::optional<Bytes> giv
                 const Limits& limits) {
   const bool dedicated = card.memory == CardInfo::Memory::dedicated;
   const Bytes used_bytes = card.total_bytes - free_bytes;
-  if (dedicated && used_bytes <= std::max(limits.context_bytes, card.total_bytes / 100))
+  if (dedicated && !card.has_other_jobs &&
+      used_bytes <= std::max(limits.context_bytes, card.total_bytes / 100))
     return {.memory_bytes = given_bytes.value_or(card.total_bytes)};
 
   const Bytes keep_bytes =
@@ -55,7 +56,8 @@ Admission admit(const CardInfo& card, Bytes free_bytes, std::optional<Bytes> giv
   // Graphs and page tables come on top of a plan that has no overhead.
   const Bytes safe_bytes = std::max<Bytes>(0, free_bytes - keep_bytes - 2 * limits.graph_bytes);
   // A system that shares the memory always holds some of it.
-  const bool busy = dedicated || used_bytes > std::max(2 * keep_bytes, card.total_bytes / 4);
+  const bool busy = dedicated || card.has_other_jobs ||
+                    used_bytes > std::max(2 * keep_bytes, card.total_bytes / 4);
   const std::string in_use =
       fmt::format("{} of its {} is in use", format_gib(used_bytes), format_gib(card.total_bytes));
   const std::string way_out =

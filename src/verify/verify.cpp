@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "kernels/reference.h"
 #include "verify/decode_step.h"
+#include "verify/read_back.h"
 
 namespace kvplan {
 namespace {

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <vector>
 
 namespace kvplan::emulator {
 
@@ -26,5 +28,7 @@ struct Counters {
 
 inline Settings settings;
 inline Counters counters;
+// While this is set, launches are kept here and not run, as when CUDA captures a graph.
+inline std::vector<std::function<void()>>* recording = nullptr;
 
 }  // namespace kvplan::emulator

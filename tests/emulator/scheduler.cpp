@@ -5,6 +5,7 @@
 #include <deque>
 #include <numeric>
 #include <random>
+#include <stdexcept>
 
 #include "emulator/block.h"
 #include "emulator/emulator.h"
@@ -93,6 +94,10 @@ void kvplan::kernels::run_grid(Grid grid, const std::function<void()>& thread) {
   if (grid.blocks < 1 || grid.threads < 1 || grid.threads > kMostThreads ||
       grid.threads % kWarpLanes != 0 || grid.shared_bytes > kMostSharedBytes) {
     throw std::runtime_error("the emulator cannot start a grid of this size");
+  }
+  if (emulator::recording) {
+    emulator::recording->emplace_back([=] { run_grid(grid, thread); });
+    return;
   }
   emulator::thread_body = &thread;
   emulator::block.grid = grid;

@@ -5,6 +5,7 @@
 #include "sources/catalog.h"
 #include "support/catch.h"
 #include "verify/host.h"
+#include "verify/other_jobs.h"
 #include "verify/verify.h"
 
 namespace kvplan::testing {
@@ -50,6 +51,26 @@ TEST_CASE("A card takes a preset's figures only if it is that card") {
   CHECK(match("Tesla T4", 14913, 320) == "t4");
   CHECK(match("NVIDIA GeForce RTX 3090 Ti", 24124, 1008).empty());
   CHECK(match("NVIDIA H100 80GB HBM3 MIG 3g.40gb", 40448, 3352).empty());
+}
+
+TEST_CASE("A job is found however little memory it leaves in use") {
+  const auto found = [](const std::string& uuid, const std::string& name = "NVIDIA L4") {
+    return has_other_jobs({.name = name, .uuid = uuid}, KVPLAN_NVML);
+  };
+  const std::string small_job = std::to_string(100 * kMiB);
+  CHECK(found(small_job));
+  CHECK_FALSE(found(std::to_string(30 * kMiB)));
+  CHECK_FALSE(found("-1"));
+  CHECK_FALSE(found("GPU-unknown"));
+  CHECK_FALSE(found(small_job, "NVIDIA H100 80GB HBM3 MIG 3g.40gb"));
+  CHECK_FALSE(has_other_jobs({.uuid = small_job}, "libnot-installed.so"));
+
+  const CardInfo card{.memory = GENERATE(CardInfo::Memory::dedicated, CardInfo::Memory::unified),
+                      .total_bytes = 24 * kGiB,
+                      .has_other_jobs = true};
+  const Bytes free_bytes = card.total_bytes - 400 * kMiB;
+  CHECK_THROWS_WITH(admit(card, free_bytes, std::nullopt, {}), mentions("other work is using"));
+  CHECK(admit(card, free_bytes, 8 * kGiB, {}).keep_free_bytes);
 }
 
 TEST_CASE("A card is filled only on terms that leave other work alone") {

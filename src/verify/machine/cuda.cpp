@@ -1,76 +1,27 @@
-#include <cuda_runtime_api.h>
 #include <unistd.h>
 
 #include <array>
 #include <fstream>
-#include <type_traits>
 
 #include "core/errors.h"
+#include "kernels/device/timed_graph.h"
 #include "verify/host.h"
 #include "verify/kernel_device.h"
+#include "verify/other_jobs.h"
 
 namespace kvplan {
 namespace {
 
-void expect(cudaError_t status, std::string_view action) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // Or the next launch would report it as its own.
-  throw UnavailableError(fmt::format("CUDA could not {}: {} ({})", action,
-                                     cudaGetErrorString(status), cudaGetErrorName(status)));
-}
-
-template <typename Handle, cudaError_t (*Destroy)(Handle)>
-struct Destroyer {
-  void operator()(Handle handle) const { Destroy(handle); }
-};
-template <typename Handle, cudaError_t (*Destroy)(Handle)>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Handle, Destroy>>;
-using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
-using OwnedGraph = Owned<cudaGraph_t, cudaGraphDestroy>;
-
-OwnedEvent make_event() {
-  cudaEvent_t event = nullptr;
-  expect(cudaEventCreate(&event), "create an event");
-  return OwnedEvent(event);
-}
-
-OwnedGraph capture(cudaStream_t stream, const std::function<void()>& launches) {
-  cudaGraph_t graph = nullptr;
-  expect(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "begin a graph");
-  try {
-    launches();
-  } catch (...) {
-    if (cudaStreamEndCapture(stream, &graph) == cudaSuccess) cudaGraphDestroy(graph);
-    throw;
-  }
-  expect(cudaStreamEndCapture(stream, &graph), "capture a graph");
-  return OwnedGraph(graph);
-}
+using kernels::expect;
 
 class CudaGraph final : public Graph {
  public:
-  CudaGraph(cudaStream_t stream, const OwnedGraph& graph) : stream_(stream) {
-    cudaGraphExec_t runnable = nullptr;
-    expect(cudaGraphInstantiateWithFlags(&runnable, graph.get(), 0), "build a graph");
-    runnable_.reset(runnable);
-    expect(cudaGraphUpload(runnable, stream), "upload a graph");
-  }
-
-  double run_ms() override {
-    expect(cudaEventRecord(start_.get(), stream_), "start a timer");
-    expect(cudaGraphLaunch(runnable_.get(), stream_), "launch a graph");
-    expect(cudaEventRecord(stop_.get(), stream_), "stop a timer");
-    expect(cudaEventSynchronize(stop_.get()), "run the kernels");
-    float elapsed_ms = 0;
-    expect(cudaEventElapsedTime(&elapsed_ms, start_.get(), stop_.get()), "read a timer");
-    return elapsed_ms;
-  }
+  CudaGraph(cudaStream_t stream, const std::function<void()>& launches)
+      : graph_(stream, launches) {}
+  double run_ms() override { return graph_.run_ms(); }
 
  private:
-  cudaStream_t stream_;
-  OwnedEvent start_ = make_event();
-  OwnedEvent stop_ = make_event();
-  Owned<cudaGraphExec_t, cudaGraphExecDestroy> runnable_;
+  kernels::TimedGraph graph_;
 };
 
 // Gives the card back whole, so that visiting every card leaves no context behind.
@@ -90,9 +41,6 @@ class CudaContext {
 class CudaDevice final : public KernelDevice {
  public:
   explicit CudaDevice(const CardInfo& info) : KernelDevice(info), context_(info.number) {
-    cudaStream_t stream = nullptr;
-    expect(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-    stream_.reset(stream);
     try {
       kernels::load_memory_kernels();
     } catch (const std::runtime_error& error) {
@@ -140,7 +88,7 @@ class CudaDevice final : public KernelDevice {
     copy(to.data(), from, to.size(), cudaMemcpyDeviceToHost);
   }
   std::unique_ptr<Graph> record(const std::function<void()>& launches) override {
-    return std::make_unique<CudaGraph>(stream_.get(), capture(stream_.get(), launches));
+    return std::make_unique<CudaGraph>(stream_.get(), launches);
   }
 
  private:
@@ -152,7 +100,7 @@ class CudaDevice final : public KernelDevice {
   }
 
   CudaContext context_;
-  Owned<cudaStream_t, cudaStreamDestroy> stream_;
+  kernels::OwnedStream stream_ = kernels::make_stream();
 };
 
 // Zero where the card does not say.
@@ -164,7 +112,10 @@ int attribute(cudaDeviceAttr name, int number) {
 
 CardInfo describe_card(int number, int driver_version) {
   cudaDeviceProp properties{};
-  expect(cudaGetDeviceProperties(&properties, number), "describe the card");
+  if (const cudaError_t status = cudaGetDeviceProperties(&properties, number)) {
+    throw UnavailableError(fmt::format("CUDA could not describe GPU {}: {}; check `nvidia-smi`",
+                                       number, cudaGetErrorString(status)));
+  }
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
   CardInfo card{
@@ -180,6 +131,7 @@ CardInfo describe_card(int number, int driver_version) {
       .shared_bytes_per_block = static_cast<int>(properties.sharedMemPerBlockOptin),
       .shared_bytes_per_sm = static_cast<int>(properties.sharedMemPerMultiprocessor),
   };
+  card.has_other_jobs = has_other_jobs(card);
   if (access("/dev/dxg", F_OK) == 0) card.memory = CardInfo::Memory::wsl;  // WSL's way to the card
   if (properties.integrated != 0) {
     card.memory = CardInfo::Memory::unified;
