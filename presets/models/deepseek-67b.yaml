@@ -1,7 +1,7 @@
 format: 1
 name: deepseek-67b
 family: llama
-source: config.json of deepseek-ai/deepseek-llm-67b-chat
+source: published quotations of the config of deepseek-ai/deepseek-llm-67b-chat
 hub: [deepseek-ai/deepseek-llm-67b-chat]
 hidden_size: 8192
 vocabulary: 102400

@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "fixtures.h"
 #include "sources/checkpoint/model_source.h"
 #include "sources/checkpoint/safetensors.h"
@@ -41,6 +43,19 @@ TEST_CASE("a config is read under any name, and a folder gives its own") {
                R"({"quantization": {"quant_algo": "FP8", "kv_cache_quant_algo": "FP8"}})");
   CHECK(load_model_source(config, {}).cache_dtype == "fp8");
   CHECK(load_model_source(folder.path("tiny"), {}).cache_dtype == "fp8");
+}
+
+TEST_CASE("a repository's folder in the Hub cache stands for its snapshot") {
+  const TempFolder cache;
+  cache.write("models--org--m/refs/main", "abc\n");
+  const std::string config =
+      cache.write("models--org--m/snapshots/abc/config.json", llama_config());
+  CHECK(load_model_source(cache.path("models--org--m"), {}).name == "org/m");
+
+  std::filesystem::remove(config);
+  std::filesystem::create_symlink("../../blobs/absent", config);
+  CHECK_THROWS_WITH(load_model_source(cache.path("models--org--m"), {}),
+                    mentions("links to a missing file"));
 }
 
 TEST_CASE("one copy of the weights is counted") {
@@ -163,6 +178,8 @@ TEST_CASE("a folder without a clear model says what it has") {
   CHECK(error_of([] {
           folder_model({{"adapter_config.json", "{}"}});
         }).ends_with("it is an adapter, so give its base model"));
+  for (const std::string name : {"checkpoint-5/config.json", "Config.JSON"})
+    CHECK_THROWS_WITH(folder_model({{name, llama_config()}}), mentions(name + "?"));
 }
 
 }  // namespace

@@ -68,7 +68,8 @@ TEST_CASE("another spelling of a size matters only where it contradicts the usua
   for (const char* member :
        {R"("kv_channels": 64)", R"("num_query_groups": 4)", R"("sliding_window_size": -1)"})
     CHECK(read_unknown(std::string(", ") + member).layers == read_unknown().layers);
-  for (const std::string key : {"kv_channels", "num_query_groups", "sliding_window_size"})
+  for (const std::string key :
+       {"kv_channels", "num_query_groups", "sliding_window_size", "Head_Dim"})
     CHECK_THROWS_WITH(read_type("llama", fmt::format(R"("{}": 8)", key)), mentions(key));
   CHECK(read_type("nemotron", R"("kv_channels": 96)").layers[0].attention->key_dim == 96);
 }
@@ -122,8 +123,10 @@ TEST_CASE("broken JSON is refused with its cause") {
   CHECK_THROWS_WITH(read_json(" \n"), mentions("empty"));
   CHECK_THROWS_WITH(read_json(R"({"model_type": "lla)"),
                     mentions("not valid JSON") && mentions("line 1"));
-  CHECK_THROWS_WITH(read_json("[1]"), mentions("one JSON object"));
-  CHECK_THROWS_WITH(read_json(std::string(100'000, '[')), mentions("nested more than 64"));
+  for (const char* text : {"[1]", "[{}]", "<!DOCTYPE html>", "PK\x03\x04"})
+    CHECK_THROWS_WITH(read_json(text), mentions("one JSON object"));
+  CHECK_THROWS_WITH(read_json("{\"a\": " + std::string(100'000, '[')),
+                    mentions("nested more than 64"));
   CHECK_THROWS_WITH(read_type("llama", R"("head_dim": 64, "head_dim": 128)"),
                     mentions("'head_dim' appears twice"));
   CHECK_NOTHROW(

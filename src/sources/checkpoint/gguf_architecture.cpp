@@ -71,7 +71,7 @@ void reject_unless_plain(const Yaml& table, const GgufHeader& header, const std:
 
 GgufArchitecture find_gguf_architecture(const GgufHeader& header,
                                         const std::optional<std::string>& family) {
-  const Yaml table = parse_yaml(find_embedded("gguf", "architectures")->text, "architectures.yaml");
+  const Yaml table = find_embedded("gguf", "architectures")->parsed();
   const std::string name = family.value_or(header.text("general.architecture"));
   if (name.empty()) reject("has no general.architecture, so it is no model; give the model's file");
   if (matches_any(table.at("full_attention"), name)) return {};

@@ -55,9 +55,13 @@ std::string hub_token() {
 bool hub_offline() { return is_switched_on({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"}); }
 
 std::optional<Snapshot> cached_snapshot(const HubReference& reference) {
-  const std::string repository = fmt::format(
-      "{}/models--{}", path_setting({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}, hub_home() + "/hub"),
-      join(split(reference.id, '/'), "--"));
+  const std::string cache =
+      path_setting({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}, hub_home() + "/hub");
+  return snapshot_in(fmt::format("{}/models--{}", cache, join(split(reference.id, '/'), "--")),
+                     reference);
+}
+
+std::optional<Snapshot> snapshot_in(const std::string& repository, const HubReference& reference) {
   const std::string commit = is_commit_hash(reference.revision)
                                  ? reference.revision
                                  : one_line_file(repository + "/refs/" + reference.revision);

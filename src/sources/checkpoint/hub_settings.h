@@ -18,6 +18,7 @@ struct Snapshot {
   std::string folder;
 };
 std::optional<Snapshot> cached_snapshot(const HubReference& reference);
+std::optional<Snapshot> snapshot_in(const std::string& repository, const HubReference& reference);
 
 bool is_commit_hash(std::string_view text);
 

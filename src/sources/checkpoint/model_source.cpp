@@ -55,7 +55,10 @@ Model load_file(const std::string& path, const ReadAs& family) {
 }  // namespace
 
 Model load_model_source(const std::string& source, const std::optional<std::string>& family) {
-  if (is_folder(source)) return load_folder(source, family);
+  if (is_folder(source)) {
+    const std::optional<Snapshot> snapshot = snapshot_in(source, {});  // models--owner--name
+    return load_folder(snapshot ? snapshot->folder : source, family);
+  }
   if (source == "-" || path_exists(source)) return load_file(source, family);
   const std::optional<HubReference> reference = parse_hub_reference(source, hub_endpoint());
   // A mistyped file in a local folder should not be sent to the Hub.

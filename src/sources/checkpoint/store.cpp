@@ -34,6 +34,9 @@ std::optional<FilePart> FolderStore::read(const std::string& name, Bytes offset,
 
 std::optional<std::string> FolderStore::text(const std::string& name, Bytes limit_bytes) {
   std::error_code ignored;
+  if (std::filesystem::is_symlink(where(name), ignored) && !path_exists(where(name)))
+    reject("{} links to a missing file; a Hub cache's snapshots need its blobs folder too",
+           printable(where(name)));
   if (!std::filesystem::is_regular_file(where(name), ignored)) return std::nullopt;
   return read_text_file(where(name), limit_bytes);
 }

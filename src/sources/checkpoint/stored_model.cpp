@@ -55,6 +55,16 @@ bool holds_only_gguf(Store& store) {
   return holds(".gguf") && !holds(".safetensors");
 }
 
+[[noreturn]] void reject_without_model(Store& store) {
+  std::string advice = "check the name";
+  for (const std::string& path : store.list()) {
+    if (path == "adapter_config.json") advice = "it is an adapter, so give its base model";
+    if (lower_case(file_name(path)) == "config.json" && advice == "check the name")
+      advice = fmt::format("did you mean {}?", printable(store.where(path)));
+  }
+  reject("{} has neither a config.json nor a GGUF file; {}", printable(store.where("")), advice);
+}
+
 // Mistral's params.json counts only where there is no config.json. A config that is refused is no
 // obstacle beside a GGUF file, which describes itself.
 std::optional<Model> configured_model(Store& store, const ReadAs& family) {
@@ -113,10 +123,7 @@ StoredModel read_store(Store& store, const std::string& quantisation, const Read
   std::optional<Model> model = configured_model(store, family);
   if (model && read_exact_weights(store, *model)) return {std::move(*model)};
   if (const auto gguf = choose_gguf(store, "")) return read_gguf_model(store, *gguf, family);
-  if (!model)
-    reject("{} has neither a config.json nor a GGUF file; {}", printable(store.where("")),
-           store.read("adapter_config.json", 0, 1) ? "it is an adapter, so give its base model"
-                                                   : "check the name");
+  if (!model) reject_without_model(store);
   return {std::move(*model)};
 }
 

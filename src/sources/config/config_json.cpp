@@ -102,6 +102,8 @@ class ConfigBuilder {
 
 ConfigValue parse_config_json(std::string_view json) {
   if (trimmed(json).empty()) reject("the file is empty");
+  if (trimmed(json).substr(0, 4).find('{') == std::string_view::npos)  // past a byte-order mark
+    reject("not a model's config, which is one JSON object; give its config.json or its folder");
   ConfigBuilder builder;
   nlohmann::json::sax_parse(with_non_finite_quoted(json), &builder);
   if (!builder.root.is_object()) reject("not a model's config, which is one JSON object");

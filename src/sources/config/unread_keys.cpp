@@ -6,6 +6,8 @@
 #include <array>
 #include <optional>
 
+#include "core/text.h"
+
 namespace kvplan {
 namespace {
 
@@ -34,6 +36,11 @@ constexpr std::array kHeadSizeKeys{"v_head_dim", "kv_channels", "attention_head_
 constexpr std::array kKvHeadKeys{
     "num_kv_heads", "n_kv_heads", "n_head_kv", "kv_n_heads", "num_query_groups", "num_attention_groups"};
 constexpr std::array kWindowKeys{"sliding_window_size", "attention_window_size"};
+
+// In another letter case these would go unread, and a default would stand in.
+constexpr std::array kShapeKeys{
+    "num_hidden_layers", "hidden_size", "num_attention_heads", "num_key_value_heads", "head_dim",
+    "sliding_window", "layer_types"};
 
 constexpr std::array kExpertCountKeys{
     "num_experts", "num_local_experts", "n_routed_experts", "moe_num_experts"};
@@ -84,6 +91,8 @@ std::optional<double> usual_size(const ConfigValue& config, const std::string& k
 }
 
 bool changes_memory(const ConfigValue& config, const Family& family, const std::string& key) {
+  if (const std::string lower = lower_case(key); lower != key && matches_any(kShapeKeys, lower))
+    return true;
   if (const auto usual = usual_size(config, key)) return config[key].number != *usual;
   if (matches_any(kExpertCountKeys, key))
     return config[key].number > 1 && family.is_decoder() && !family.rules.contains("Experts");
