@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "cli/commands.h"
@@ -14,14 +15,17 @@
 namespace kvplan {
 namespace {
 
-// "Qwen3-8B-AWQ-4bit" has the cache of "Qwen3-8B".
-std::string without_quantization(const std::string& name) {
-  const std::string lower = lower_case(name);
-  std::size_t end = name.size();
-  for (const std::string_view word : {"-awq", "-gptq", "-qat", "-int4", "-int8", "-fp8", "-nvfp4",
-                                      "-mxfp4", "-w4a16", "-w8a8", "-autoround", "-quantized"})
-    end = std::min(end, lower.find(word));
-  return name.substr(0, end);
+// "Gemma-3-4B-it-AWQ-4bit" has the cache of "gemma-3-4b".
+std::string base_model_name(const std::string& name) {
+  constexpr std::array<std::string_view, 12> kQuantizations{
+      "awq",   "gptq",  "qat",   "int4", "int8",      "fp8",
+      "nvfp4", "mxfp4", "w4a16", "w8a8", "autoround", "quantized"};
+  std::vector<std::string> kept;
+  for (const std::string& word : split(lower_case(name), '-')) {
+    if (std::ranges::count(kQuantizations, word) > 0) break;
+    if (word != "it" && word != "instruct") kept.push_back(word);
+  }
+  return join(kept, "-");
 }
 
 // The log's own name for the model, then what a path on the server suggests. A log never gets to
@@ -37,7 +41,7 @@ std::vector<std::string> logged_model_names(const std::string& logged) {
   for (const std::string& part : parts)
     if (part.starts_with("models--")) names.push_back(part.substr(part.rfind("--") + 2));
   names.push_back(parts.back());
-  names.push_back(without_quantization(parts.back()));
+  names.push_back(base_model_name(parts.back()));
   std::erase(names, "");
   return names;
 }
@@ -48,7 +52,10 @@ std::optional<std::string> find_logged_model(const StartupLog& log, Catalog& cat
   bool first = true;
   for (const std::string& name : logged_model_names(log.model)) {
     try {
-      catalog.model(name);
+      const auto model = catalog.model(name);
+      if (name != log.model && !lower_case(log.model).ends_with(lower_case(name)))
+        notes.push_back(fmt::format(
+            "The model is taken to be {}, from its name; --model names another.", model->name));
       return name;
     } catch (const std::runtime_error& error) {
       if (std::exchange(first, false)) problem = error.what();

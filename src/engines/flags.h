@@ -23,6 +23,8 @@ class Flags {
   // what follows a pipe. NAME=value is the environment.
   Flags(const std::vector<std::string>& words, Names launchers);
 
+  bool empty() const { return flags_.empty() && environment_.empty(); }
+
   // Applies a parser to the flag's one value, naming the flag in its errors.
   template <typename Parse>
   auto parsed(Names names, const Parse& parse) -> std::optional<decltype(parse(std::string()))> {

@@ -69,8 +69,9 @@ void check_logged_layout(Explanation& result, const Query& query) {
     result.causes.push_back(fmt::format(
         "The layout differs: in the logged pool kvplan would place {} tokens, not {}. {}",
         with_commas(tokens), with_commas(*log.tokens),
-        std::abs(factor - 2) < 0.05
-            ? "A factor of two points to the cache's type (--kv-dtype) or to --tp."
+        std::abs(factor - 2) < 0.15
+            ? "A factor of two points to the cache's type (--kv-dtype), which a checkpoint can "
+              "set, or to --tp."
             : "Check that the model, the flags and the engine's version are the log's."));
   }
 }

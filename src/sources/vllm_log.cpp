@@ -128,7 +128,9 @@ StartupLog read_vllm_lines(LogLines lines) {
     log.graph_bytes = figures.captured;
     log.non_torch_bytes.reset();
   }
-  if (sampler) add_missing_flag(log, {*sampler});
+  // Later releases take as much with either sampler.
+  if (sampler && (log.version.starts_with("0.10.") || log.version == "0.11.0"))
+    add_missing_flag(log, {*sampler});
   return log;
 }
 

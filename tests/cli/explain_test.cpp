@@ -119,12 +119,14 @@ TEST_CASE("explain finds a vLLM log's card by its memory, and exits 1 where it d
 TEST_CASE(
     "explain knows a quantised checkpoint's preset, a restart and the figures after warm-up") {
   const std::string start =
-      "INFO Initializing a V1 LLM engine (v0.34.0) with config: model='/m/Qwen3-8B-AWQ-4bit', "
+      "INFO Initializing a V1 LLM engine (v0.34.0) with config: "
+      "model='/m/Qwen3-8B-Instruct-AWQ-4bit', "
       "max_seq_len=8192, a=1\n"
       "INFO Directly load the compiled graph(s) from the cache\n"
       "INFO Available KV cache memory: 68.00 GiB\n";
   const CliResult restart = run_cli({"explain", "-", "--gpu", "h100", "--json"}, start);
   CHECK(restart.text("model.name") == "qwen3-8b");
+  CHECK(explains(restart.out, "taken to be qwen3-8b"));
   CHECK(explains(restart.text("explanation.causes.0"), "warm compile cache"));
 
   const CliResult warmed =
@@ -135,6 +137,18 @@ TEST_CASE(
                   "6400 KV cache blocks (56.25 GiB) fit within the requested 79.19 GiB.\n");
   for (const char* row : {"activations 1.54 GiB", "graphs 0.46 GiB", "KV pool 56.25 GiB"})
     CHECK(explains(warmed.out, row));
+}
+
+TEST_CASE("explain takes an early release's sampler from its log") {
+  const auto tokens = [](const std::string& sampler) {
+    return run_cli({"explain", "-", "--gpu", "h100", "--json"},
+                   "INFO Initializing a V1 LLM engine (v0.10.1) with config: model='llama-3-8b', "
+                   "a=1\n" +
+                       sampler + "\nINFO Available KV cache memory: 50.00 GiB\n")
+        .number("engine.logged_tokens");
+  };
+  CHECK(tokens("WARNING FlashInfer is not available. Falling back") <
+        tokens("INFO Using FlashInfer for top-p & top-k sampling.") - 20'000);
 }
 
 TEST_CASE("no key in a log or a pasted line reaches the output") {

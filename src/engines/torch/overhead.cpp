@@ -16,7 +16,7 @@ Bytes expert_padding_bytes(const Model& model, const Layer& layer, const Paralle
   constexpr Count kHiddenTile = 256;
   constexpr Count kWidthTile = 128;
   const Count width = ceil_div(layer.mlp.expert_width, parallel.tp);
-  if (width == 0 || model.hidden_size == 0 || model.weight_format.name != "mxfp4") return 0;
+  if (width == 0 || model.hidden_size == 0) return 0;
   const double growth = ratio(round_up(model.hidden_size, kHiddenTile), model.hidden_size) *
                         ratio(round_up(width, kWidthTile), width);
   return scaled(layer.parameters.experts, (growth - 1) * model.weight_format.expert_bits / 8);
@@ -71,9 +71,10 @@ Bytes decompressed_bytes_per_token(const Shard& shard) {
 
 Bytes repacking_bytes(const Model& model, const Shard& shard, const Parallel& parallel) {
   const Bytes decompressed = decompressed_bytes_per_token(shard);
+  const bool tiled = model.weight_format.name == "mxfp4";
   Bytes bytes = 0;
   for (const Layer& layer : shard.layers) {
-    bytes = plus(bytes, expert_padding_bytes(model, layer, parallel));
+    if (tiled) bytes = plus(bytes, expert_padding_bytes(model, layer, parallel));
     if (layer.attention && layer.attention->latent)
       bytes = plus(bytes, times(layer.attention->latent->rank, decompressed));
   }

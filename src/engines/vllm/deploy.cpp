@@ -6,6 +6,7 @@
 #include "engines/engine.h"
 #include "engines/vllm/ledger.h"
 #include "engines/vllm/pages.h"
+#include "engines/vllm/refusals.h"
 
 namespace kvplan {
 namespace {
@@ -23,7 +24,7 @@ class VllmStart {
     if (settings_.length_fitted) fit_length();
   }
 
-  Deployment deployment() const {
+  Deployment deployment() && {
     Deployment result;
     result.model = settings_.model;
     result.context = settings_.context;
@@ -31,12 +32,12 @@ class VllmStart {
     result.length_limit = settings_.length_flagged ? settings_.max_length : settings_.model_limit;
     result.dtype = settings_.dtype;
     result.parallel = settings_.parallel;
-    result.shard = shards_[tightest_];
+
     result.ledger = ledgers_[tightest_];
     const Allocation common{.pools = {{.groups = layout_.page_groups(settings_, tightest_)}},
                             .caps = {{fmt::format("--max-num-seqs {}", settings_.max_sequences),
                                       settings_.max_sequences}},
-                            .refusal = flag_refusal()};
+                            .refusal = vllm_flag_refusal(query_, settings_, layout_)};
     result.expected = allocate(common, &Ledger::pool_bytes);
     result.low = allocate(common, &Ledger::pool_low_bytes);
     result.high = allocate(common, &Ledger::pool_high_bytes);
@@ -52,6 +53,7 @@ class VllmStart {
     for (const auto& note :
          {concurrency_note(result.expected), vllm_evidence_note(query_, settings_)})
       if (note) result.notes.push_back(*note);
+    result.shard = std::move(shards_[tightest_]);
     return result;
   }
 
@@ -117,39 +119,6 @@ class VllmStart {
   void fit_length() {
     settings_.max_length = std::max<Tokens>(longest_request(surest_blocks()), 1);
     if (!query_.context) settings_.context = settings_.max_length;
-  }
-
-  std::optional<std::string> flag_refusal() const {
-    const Count least = query_.engine->count("least_capability");
-    if (query_.gpu.compute_capability.value_or(100) < least)
-      return fmt::format(
-          "this release needs compute capability {:.1f}; use an older one, or --engine llama.cpp",
-          ratio(least, 10));
-    if (settings_.refusal) return settings_.refusal;
-    const Tokens length = settings_.max_length;
-    if (settings_.model_limit && length > *settings_.model_limit)
-      return fmt::format(
-          "{} tokens are over the model's limit of {}; {}", with_commas(length),
-          with_commas(*settings_.model_limit),
-          length <= settings_.model->max_context
-              ? "for its YaRN length, raise max_position_embeddings in --hf-overrides"
-              : "shorten the context");
-    if (settings_.context > length)
-      return fmt::format("a context of {} tokens is over --max-model-len, which comes to {}",
-                         with_commas(settings_.context), with_commas(length));
-    if (settings_.batch_tokens < settings_.max_sequences)
-      return "--max-num-batched-tokens must be at least --max-num-seqs";
-    if (settings_.batch_tokens < settings_.whole_item_tokens)
-      return fmt::format(
-          "one batch must hold a whole video; raise --max-num-batched-tokens to {}, or add "
-          "--language-model-only",
-          settings_.whole_item_tokens);
-    if (!settings_.chunked_prefill && settings_.batch_tokens < length)
-      return "without chunked prefill, --max-num-batched-tokens must be at least --max-model-len";
-    if (!settings_.window_pages && has_recurrent_state(*settings_.model) &&
-        layout_.groups.size() > 1)
-      return "recurrent layers need the hybrid manager; remove --disable-hybrid-kv-cache-manager";
-    return std::nullopt;
   }
 
   std::optional<std::string> budget_refusal(PoolSize size) const {

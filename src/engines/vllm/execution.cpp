@@ -108,7 +108,7 @@ void read_vllm_execution(const Query& query, VllmFlags& flags, VllmSettings& set
   read_vllm_runner(query, flags, settings);
   read_vllm_graphs(flags, settings);
   read_vllm_backend(query, flags, settings);
-  read_vllm_kernels(flags, settings);
+  if (!flags.empty()) read_vllm_kernels(flags, settings);
 }
 
 }  // namespace kvplan

@@ -80,6 +80,7 @@ std::string VllmFlags::keep_choice(Names names, Names choices) {
 
 FlagFields VllmFlags::keep_object(Names names, Names known) {
   FlagFields fields;
+  if (empty()) return fields;
   if (keep_text(names)) fields = *parsed(names, flag_fields);
   for (const std::string_view name : names)
     for (const std::string& dotted : names_from(std::string(name) + ".")) {

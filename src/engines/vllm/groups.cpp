@@ -179,7 +179,7 @@ std::vector<PageGroup> VllmLayout::page_groups(const VllmSettings& settings,
     pages.layers.reserve(group.size());
     for (const VllmCache& cache : group)
       if (cache.stage == stage) pages.layers.push_back(cache.layer);
-    std::ranges::sort(pages.layers);
+    if (!std::ranges::is_sorted(pages.layers)) std::ranges::sort(pages.layers);
     pages.layers.erase(std::ranges::unique(pages.layers).begin(), pages.layers.end());
   }
   return result;

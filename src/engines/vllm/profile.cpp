@@ -24,7 +24,8 @@ class VllmProfiler {
         gpu_(query.gpu),
         settings_(settings),
         model_(*settings.model),
-        shard_(shard) {}
+        shard_(shard),
+        expert_bytes_(for_batch(expert_bytes_per_token(model_, shard, settings.parallel))) {}
 
   Estimate weights() const {
     if (model_.weights_given) return give_or_take(shard_.weights_bytes, 0.002);
@@ -99,14 +100,11 @@ class VllmProfiler {
     return times(tables, model_.max_context.value_or(0), width, settings_.element_bytes);
   }
 
-  Bytes expert_bytes() const {
-    return for_batch(expert_bytes_per_token(model_, shard_, settings_.parallel));
-  }
-
-  // The part of that which stays allocated. MXFP4 kernels on Hopper and later keep none.
+  // The part of the experts' buffers that stays allocated. MXFP4 kernels on Hopper and later keep
+  // none.
   Bytes expert_workspace() const {
     const bool own_buffers = model_.weight_format.name == "mxfp4" && has_nvswitch(gpu_);
-    return rules_.flag("expert_workspace") && !own_buffers ? expert_bytes() : 0;
+    return rules_.flag("expert_workspace") && !own_buffers ? expert_bytes_ : 0;
   }
 
   // One forward pass over a full batch.
@@ -115,7 +113,7 @@ class VllmProfiler {
         std::max(times(8, settings_.max_length), times(64, settings_.max_sequences)), 65'536);
     const Bytes forward =
         plus(for_batch(forward_bytes_per_token(model_, shard_, settings_.parallel)),
-             expert_bytes() - expert_workspace(),
+             expert_bytes_ - expert_workspace(),
              times(decompressed, decompressed_bytes_per_token(shard_)));
     if (!settings_.extensible) return forward;
     // Warm-up also scores a prompt, 1,024 tokens at a time, and vLLM then holds back what the
@@ -175,6 +173,7 @@ class VllmProfiler {
   const VllmSettings& settings_;
   const Model& model_;
   const Shard& shard_;
+  Bytes expert_bytes_;
 };
 
 }  // namespace

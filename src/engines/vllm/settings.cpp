@@ -18,7 +18,6 @@ void read_vllm_parallel(const Query& query, VllmFlags& flags, VllmSettings& sett
       flags.ranks(query.pp, "--pp", {"--pipeline-parallel-size", "--pipeline-parallel", "-pp"});
   parallel.dp = flags.ranks(query.dp, "--dp", {"--data-parallel-size", "-dp"});
   parallel.dcp = flags.ranks(query.dcp, "--dcp", {"--decode-context-parallel-size", "-dcp"});
-  if (const auto problem = split_problem(*query.model, parallel)) reject("{}", *problem);
 
   const Count layers = std::ssize(query.model->layers);
   const auto partition = flags.keep_environment("VLLM_PP_LAYER_PARTITION");
