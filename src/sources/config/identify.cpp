@@ -166,7 +166,8 @@ Family family_of(const ConfigValue& config, Identity& identity) {
                     unread_cache_keys(config, family));
   if (!wraps) require_plain_decoder(config, family);
   identity.notes.push_back(fmt::format(
-      "The model type {} is unknown; it is read as {}, since no key says otherwise.",
+      "The model type {} is unknown; it is read as {}, since no key says otherwise. Weights from "
+      "its config are rough.",
       in_quotes(type),
       wraps ? "a wrapper that leaves its language model alone" : "a plain transformer"));
   return family;
