@@ -55,6 +55,15 @@ void refuse_spare_words(const std::string& flag, std::span<const std::string> sp
            in_quotes(flag));
 }
 
+// Either slip would turn a flag into the value of the one before it.
+void refuse_mistyped_flag(std::string_view word) {
+  if (word.starts_with("\u2013") || word.starts_with("\u2014"))
+    reject("{} in --engine-args starts with a long dash; type it as --", in_quotes(word));
+  const std::size_t end = word.find_first_not_of("0123456789.");
+  if (starts_with_digit(word) && end != std::string_view::npos && word.substr(end, 2) == "--")
+    reject("--engine-args needs a space after {}", word.substr(0, end));
+}
+
 // Before the first flag stand only a subcommand and the model.
 void check_leading_word(const std::string& word) {
   const bool number = word.find_first_not_of("0123456789.,kK") == std::string::npos;
@@ -88,11 +97,12 @@ Flags::Flags(const std::vector<std::string>& words, Names launchers) {
     const std::size_t equals = word.find('=');
     const std::string_view name = std::string_view(word).substr(0, equals);
     const bool secret = !flags_.empty() && is_dashed_secret(flags_.back().name, word);
-    if (word.starts_with("\u2013") || word.starts_with("\u2014"))
-      reject("{} in --engine-args starts with a long dash; type it as --", in_quotes(name));
-    if (!flags_.empty() && is_among(word, {"|", "|&", "||", "&", "&&", ";"})) break;
+    refuse_mistyped_flag(name);
+    // Before another flag, ";" or ">" was a quoted value.
+    const bool for_shell = i + 1 == words.size() || !is_flag(words[i + 1]);
+    if (for_shell && !flags_.empty() && is_among(word, {"|", "|&", "||", "&", "&&", ";"})) break;
     if (is_redirection(word)) {
-      if (word.ends_with('>')) ++i;
+      if (for_shell && word.ends_with('>')) ++i;
     } else if (is_assignment(word)) {
       environment_.push_back(word);
     } else if (i < first) {

@@ -41,11 +41,13 @@ TEST_CASE("a stray word is refused, but a model between flags and a shell's tail
   };
   for (const char* line : {"--len 8 192", "--len=8 192", "--eager 0 --len 8", "--len 8 a/b c/d"})
     CHECK_THROWS_WITH(length(line), mentions("a word too many"));
+  CHECK_THROWS_WITH(length("--hf-token 1--len 8"), mentions("needs a space after 1"));
   for (const char* line : {"len 8", "len=8", "vllm serve m 8 --eager"})
     CHECK_THROWS_WITH(length(line), mentions("follows no flag"));
   for (const char* line :
        {"vllm serve --len 8 org/model", "vllm serve m --len 8 > log 2>&1 &",
-        "--len 8 2>&1 | tee -a log", "vllm serve 01-ai/Yi >log --eager true --len 8"})
+        "--len 8 2>&1 | tee -a log", "--hf-token ';' --len 8", "--hf-token '>' --len 8",
+        "vllm serve 01-ai/Yi >log --eager true --len 8"})
     CHECK(length(line) == 8);
 }
 

@@ -20,7 +20,7 @@ inline Query served_by(const std::string& engine, const Model& model, const std:
           .engine_args = split_shell_words(args)};
 }
 
-inline Query in_pool(Query query, Bytes pool_bytes) {
+inline Query with_pool(Query query, Bytes pool_bytes) {
   query.kv_pool_bytes = pool_bytes;
   return query;
 }

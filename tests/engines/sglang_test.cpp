@@ -79,8 +79,8 @@ TEST_CASE("SGLang set to 32 requests runs 9, as 47 state slots at 5 each bind") 
 
 TEST_CASE("SGLang divides a pool between state and tokens as logged") {
   // Logged, in pools of 0.10 + 4.38 + 2.50 + 2.50 GiB: 186 slots, 62 requests and 327,310 tokens.
-  Query query = in_pool(served_by("sglang@0.5.10", gated_delta_shape(), "rtx-4090", "--tp 2"),
-                        scaled(kGiB, 9.48));
+  Query query = with_pool(served_by("sglang@0.5.10", gated_delta_shape(), "rtx-4090", "--tp 2"),
+                          scaled(kGiB, 9.48));
   query.context = 1024;
   const Plan plan = evaluate(query);
   CHECK(plan.capacity.limited_by == "186 state slots at 3 a request");
@@ -92,7 +92,7 @@ TEST_CASE("SGLang gives windows a fixed pool only in the families and releases t
   const auto tokens = [](const std::string& engine, const std::string& family,
                          const std::string& gpu, const std::string& args = "") {
     return served_tokens(
-        in_pool(served_by(engine, half_windowed_shape(family), gpu, args), 18 * kGiB));
+        with_pool(served_by(engine, half_windowed_shape(family), gpu, args), 18 * kGiB));
   };
   constexpr Tokens kInFull = 147'456;  // 18 GiB at 128 KiB
   constexpr Tokens kPooled = 163'840;  // at 64 + 0.8 x 64 KiB
@@ -123,7 +123,7 @@ TEST_CASE("DP attention gives each rank its own latent cache and a share of the 
   for (const auto& [engine, args] : {std::pair{"sglang", "--tp 8 --dp 8 --enable-dp-attention"},
                                      std::pair{"trtllm", "--tp_size 8 --enable_attention_dp"}}) {
     const Plan plan =
-        evaluate(in_pool(served_by(engine, latent_experts_shape(), "h200", args), 9 * kGiB));
+        evaluate(with_pool(served_by(engine, latent_experts_shape(), "h200", args), 9 * kGiB));
     CHECK(plan.deployment.parallel.gpus() == 8);
     CHECK(plan.capacity.conversations == 256);  // 8 ranks, at 8,192 x 32 x 1,152 B each
     CHECK(plan.deployment.ledger.weights_bytes < 12 * kGiB);  // the experts alone are 48 GiB
@@ -136,14 +136,14 @@ TEST_CASE("DP attention gives each rank its own latent cache and a share of the 
 
 TEST_CASE("SGLang's fullest pipeline stage decides, and drafts take their share of a token") {
   // 32 layers of 4 KiB over 3 stages: 10, 11, 11, or 10, 10, 12 before 0.5.6.
-  CHECK(served_tokens(in_pool(served_by("sglang", llama_shape(), "h100", "--pp 3"), 11 * kGiB)) ==
+  CHECK(served_tokens(with_pool(served_by("sglang", llama_shape(), "h100", "--pp 3"), 11 * kGiB)) ==
         262'144);
-  CHECK(served_tokens(in_pool(served_by("sglang@0.5.5", llama_shape(), "h100", "--pp 3"),
-                              12 * kGiB)) == 262'144);
+  CHECK(served_tokens(with_pool(served_by("sglang@0.5.5", llama_shape(), "h100", "--pp 3"),
+                                12 * kGiB)) == 262'144);
   Model model = llama_shape();
   model.draft_layers = {model.layers[0]};
   Query query =
-      in_pool(served_by("sglang", model, "h100", "--speculative-algorithm NEXTN"), 33 * kGiB);
+      with_pool(served_by("sglang", model, "h100", "--speculative-algorithm NEXTN"), 33 * kGiB);
   query.context = 1024;
   CHECK(served_tokens(query) == 262'144);
   CHECK(evaluate(query).capacity.conversations == 48);

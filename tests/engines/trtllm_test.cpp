@@ -23,8 +23,8 @@ TEST_CASE("TensorRT-LLM takes its fraction of what the trial batch leaves free")
   CHECK(std::abs(pool("").pool_bytes - 2 * pool("--free_gpu_memory_fraction 0.45").pool_bytes) <=
         2);
   // Whole pages of 32 tokens, and every token of a window layer.
-  CHECK(served_tokens(in_pool(served_by("trtllm@1.2.1", half_windowed_shape("gpt_oss"), "h100"),
-                              kGiB + kMiB)) == 8192);
+  CHECK(served_tokens(with_pool(served_by("trtllm@1.2.1", half_windowed_shape("gpt_oss"), "h100"),
+                                kGiB + kMiB)) == 8192);
 }
 
 }  // namespace kvplan
