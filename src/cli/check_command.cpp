@@ -31,8 +31,10 @@ CheckResult run_one_check(const CheckEntry& check, const std::string& file, Cata
   Options options{.folder = folder_of(file)};
   for (const auto& [key, setting] : check.settings) options.set(key, setting.value);
   try {
-    return {check.name, check.line,
-            judge(make_query(*options.text("model"), options, catalog), check.requirements)};
+    Judgement judgement =
+        judge(make_query(*options.text("model"), options, catalog), check.requirements);
+    judgement.plan.deployment.shard = {};  // Most of a result's memory, and in no report.
+    return {check.name, check.line, std::move(judgement)};
   } catch (const InputError& error) {
     reject_check(check, file, error.what());
   }
@@ -65,8 +67,9 @@ Outcome run_check(const Options& options) {
   if (options.has("max-drop") && !options.has("baseline")) reject("--max-drop needs --baseline");
   CheckReport report{.file = options.operands.empty() ? "kvplan.yaml" : options.operands[0],
                      .max_drop = options.get("max-drop", parse_max_drop).value_or(0)};
-  if (options.path("save-baseline") == report.file)
-    reject("--save-baseline would overwrite the checks; name another file, such as capacity.json");
+  if (const auto saved = options.path("save-baseline");
+      saved && (*saved == "-" || same_file(*saved, report.file)))
+    reject("--save-baseline needs a file of its own, such as capacity.json");
   const CheckFile file = read_check_file(read_yaml_file(report.file), query_option_names());
 
   Options with_presets = options;

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "planning/fit.h"
 #include "report/chart.h"
+#include "report/compare_labels.h"
 #include "report/compare_report.h"
 #include "sources/file.h"
 
@@ -13,14 +14,24 @@ namespace {
 
 constexpr std::size_t kMostComparedRows = 10'000;
 
+std::vector<std::string> compared_models(const Options& options) {
+  std::vector<std::string> models;
+  for (const std::string& operand : options.operands)
+    for (const std::string& model :
+         path_exists(operand) ? std::vector{operand} : split(operand, ','))
+      models.push_back(model);
+  return models;
+}
+
 // Every combination of the list options; the last one varies fastest.
-std::vector<Options> option_combinations(const Options& options) {
+std::vector<Options> option_combinations(const Options& options, std::size_t models) {
   std::vector<Options> combinations = {options};
+  combinations[0].operands.clear();
   for (const char* name : {"attention", "gpu", "tp", "kv-dtype", "context"}) {
     const std::vector<std::string> items = options.list(name);
-    if (items.empty()) continue;
-    if (combinations.size() * items.size() * options.operands.size() > kMostComparedRows)
+    if (combinations.size() * std::max<std::size_t>(1, items.size()) * models > kMostComparedRows)
       reject("these lists make over {} rows; shorten them", with_commas(kMostComparedRows));
+    if (items.empty()) continue;
     std::vector<Options> wider;
     for (Options& partial : combinations) {
       for (const std::string& item : items) {
@@ -70,13 +81,12 @@ std::vector<Curve> comparison_curves(const std::vector<ComparisonRow>& rows, std
 Outcome run_compare(const Options& options) {
   Catalog catalog = make_catalog(options);
   const auto plot = options.get("plot", svg_path);
-  const std::vector<Options> combinations = option_combinations(options);
+  const std::vector<std::string> models = compared_models(options);
+  const std::vector<Options> combinations = option_combinations(options, models.size());
   std::vector<ComparisonRow> rows;
-  for (const std::string& operand : options.operands)
-    for (const std::string& model :
-         path_exists(operand) ? std::vector{operand} : split(operand, ','))
-      for (const Options& combination : combinations)
-        rows.push_back(comparison_row(fit(make_query(model, combination, catalog))));
+  for (const std::string& model : models)
+    for (const Options& combination : combinations)
+      rows.push_back(comparison_row(fit(make_query(model, combination, catalog))));
   if (plot)
     write_file(*plot, capacity_svg(what_is_common(rows, false),
                                    comparison_curves(rows, options.list("context").size())));

@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "core/reshape.h"
+#include "core/sharding.h"
 #include "core/shell.h"
 #include "core/text.h"
 #include "core/weights.h"
@@ -12,15 +13,6 @@
 
 namespace kvplan {
 namespace {
-
-constexpr Count kMostRanks = 4096;
-
-Count parse_ranks(std::string_view text) {
-  const Count ranks = parse_count(text);
-  if (ranks > kMostRanks)
-    reject("{} is over the limit of {}", in_quotes(text), with_commas(kMostRanks));
-  return ranks;
-}
 
 double parse_memory_fraction(std::string_view text) {
   const double fraction = parse_share(text);
@@ -54,6 +46,13 @@ Gpu chosen_gpu(const Options& options, Catalog& catalog, const std::optional<Gpu
 
 }  // namespace
 
+Count parse_ranks(std::string_view text) {
+  const Count ranks = parse_count(text);
+  if (ranks > kMaxRanks)
+    reject("{} is over the limit of {}", in_quotes(text), with_commas(kMaxRanks));
+  return ranks;
+}
+
 Catalog make_catalog(const Options& options) {
   std::vector<std::string> paths;
   if (const char* variable = std::getenv("KVPLAN_PRESETS")) paths = split(variable, ':');
@@ -74,11 +73,8 @@ std::shared_ptr<const Model> make_model(const std::string& source, const Options
           options.get("attention", [&](const auto& text) { return with_attention(model, text); }))
     model = std::move(*reshaped);
   if (const auto window = options.get("window", parse_tokens)) model = with_window(model, *window);
-  if (const auto format = options.get("weight-dtype", parse_weight_format)) {
-    model.weight_format = *format;
-    model.exact_weights_bytes.reset();
-    model.weights_recomputed = true;
-  }
+  if (const auto format = options.get("weight-dtype", parse_weight_format))
+    model = with_weight_format(std::move(model), *format);
   if (const auto bytes = options.get("weights", parse_bytes)) {
     model.exact_weights_bytes = bytes;
     model.weights_given = true;

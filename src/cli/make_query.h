@@ -9,6 +9,8 @@
 
 namespace kvplan {
 
+Count parse_ranks(std::string_view text);  // a number of GPUs, from 1 to kMaxRanks
+
 // With the presets of --presets and KVPLAN_PRESETS.
 Catalog make_catalog(const Options& options);
 

@@ -11,7 +11,6 @@
 namespace kvplan {
 namespace {
 
-constexpr Count kMostSearchedGpus = 4096;
 constexpr std::size_t kLongestSearchList = 32;
 constexpr double kHighestPrice = 1e12;
 
@@ -43,13 +42,6 @@ std::vector<PricedCard> read_prices(const Options& options, Catalog& catalog) {
   return cards;
 }
 
-Count parse_gpu_count(std::string_view text) {
-  const Count count = parse_count(text);
-  if (count > kMostSearchedGpus)
-    reject("{} is over the limit of {}", in_quotes(text), with_commas(kMostSearchedGpus));
-  return count;
-}
-
 // Without repeats, in the order given.
 std::vector<std::string> search_list(const Options& options, const std::string& name) {
   std::vector<std::string> items;
@@ -65,11 +57,11 @@ SearchLimits read_search_limits(const Options& options) {
   const auto sizes = [&](const std::string& name) {
     std::vector<Count> counts;
     for (const std::string& item : search_list(options, name))
-      counts.push_back(blaming("--" + name, [&] { return parse_gpu_count(item); }));
+      counts.push_back(blaming("--" + name, [&] { return parse_ranks(item); }));
     return counts;
   };
   SearchLimits limits{.tp = sizes("tp"), .pp = sizes("pp"), .dp = sizes("dp"), .dcp = sizes("dcp")};
-  limits.max_gpus = options.get("max-gpus", parse_gpu_count).value_or(limits.max_gpus);
+  limits.max_gpus = options.get("max-gpus", parse_ranks).value_or(limits.max_gpus);
   limits.top = options.get("top", parse_count).value_or(limits.top);
   return limits;
 }
@@ -121,10 +113,7 @@ std::vector<std::string> fit_arguments(Options options, const Plan& plan) {
 
 // JSON gives each option as a whole `fit` object; the other formats show much less.
 Plan completed_plan(Plan plan, Format format) {
-  // Without a context, `fit` would look for the longest instead.
-  if (!plan.query.lengths && !plan.deployment.context_from_flags)
-    plan.query.context = plan.deployment.context;
-  if (format == Format::json) return fit(plan.query);
+  if (format == Format::json) return with_details(std::move(plan));
   plan.notes = plan_notes(plan);
   return plan;
 }
@@ -148,9 +137,6 @@ std::vector<std::string> unjudged_notes(const HardwareSearch& search,
 
 Outcome run_plan(const Options& options) {
   if (!options.has("conversations")) reject("say how many must fit: --conversations 100");
-  for (const char* name : {"kv-pool", "calibration"})
-    if (options.has(name))
-      reject("--{} describes one set-up, and plan tries many; give it to `kvplan fit`", name);
   Catalog catalog = make_catalog(options);
   const std::vector<PricedCard> prices = read_prices(options, catalog);
   const SearchLimits limits = read_search_limits(options);

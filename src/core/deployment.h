@@ -57,6 +57,10 @@ struct Deployment {
   bool uses_host_memory = false;     // some weights stay in host memory, so no speed is given
   std::vector<std::string> command;  // launches it; empty for `ideal`
   std::vector<std::string> notes;    // whole sentences
+
+  bool refused_as_too_long() const {
+    return expected.refusal && context > length_limit.value_or(context);
+  }
 };
 
 }  // namespace kvplan

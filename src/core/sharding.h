@@ -8,6 +8,8 @@
 
 namespace kvplan {
 
+constexpr Count kMaxRanks = 4096;  // for each of the sizes below
+
 struct Parallel {
   Count tp = 1;   // ranks that divide one replica's heads
   Count pp = 1;   // pipeline stages

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/cache.h"
+#include "core/errors.h"
 #include "core/weights.h"
 
 namespace kvplan {
@@ -131,6 +132,13 @@ double collective_bytes(const Deployment& deployment, double batch) {
 }
 
 }  // namespace
+
+void require_speed(const Deployment& deployment, const Gpu& gpu, std::string_view limit) {
+  if (deployment.uses_host_memory)
+    reject("{} cannot be judged while weights are in host memory", limit);
+  if (!gpu.measured_bandwidth_gb_s && !gpu.bandwidth_gb_s)
+    reject("{} needs the GPU's bandwidth; use a GPU preset that has bandwidth_gb_s", limit);
+}
 
 std::optional<Speed> decode_speed(const Deployment& deployment, const Gpu& gpu, Count conversations,
                                   Tokens length) {

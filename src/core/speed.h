@@ -16,6 +16,9 @@ struct Speed {
   double cache_share = 0;  // of the bytes read
 };
 
+// Throws InputError where decode_speed() has no answer, so that `limit` cannot be judged.
+void require_speed(const Deployment& deployment, const Gpu& gpu, std::string_view limit);
+
 // Nothing where the GPU's bandwidth is unknown, or layers run on the CPU.
 std::optional<Speed> decode_speed(const Deployment& deployment, const Gpu& gpu, Count conversations,
                                   Tokens length);

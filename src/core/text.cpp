@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <locale>
 #include <numeric>
 
 namespace kvplan {
@@ -23,6 +24,26 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     }
   }
   return row.back();
+}
+
+// Control codes, marks that reorder text, and what XML or JSON cannot hold.
+bool is_unprintable(char32_t code) {
+  const auto within = [&](char32_t first, char32_t last) { return code >= first && code <= last; };
+  return code < 0x20 || within(0x7F, 0x9F) || within(0x2028, 0x202E) || within(0x2066, 0x2069) ||
+         within(0xD800, 0xDFFF) || within(0xFFFE, 0xFFFF) || code > 0x10FFFF;
+}
+
+// The bytes of the first character; 0 where it is unprintable or not UTF-8.
+std::size_t printable_bytes(std::string_view text) {
+  using Utf8 = std::codecvt<char32_t, char8_t, std::mbstate_t>;
+  static const Utf8& utf8 = std::use_facet<Utf8>(std::locale::classic());
+  const auto* start = reinterpret_cast<const char8_t*>(text.data());
+  const char8_t* end = start;
+  char32_t code = 0;
+  char32_t* after_code = nullptr;
+  std::mbstate_t state{};
+  utf8.in(state, start, start + text.size(), end, &code, &code + 1, after_code);
+  return is_unprintable(code) ? 0 : end - start;
 }
 
 }  // namespace
@@ -65,12 +86,11 @@ std::string counted(Count count, std::string_view noun) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  for (const char c : text) {
-    const auto code = static_cast<unsigned char>(c);
-    if (code < 0x20 || code == 0x7f)
-      result += fmt::format("\\x{:02x}", code);
-    else
-      result += c;
+  while (!text.empty()) {
+    const std::size_t bytes = text[0] >= ' ' && text[0] <= '~' ? 1 : printable_bytes(text);
+    if (bytes == 0) result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    result += text.substr(0, bytes);
+    text.remove_prefix(std::max<std::size_t>(bytes, 1));
   }
   return result;
 }

@@ -16,7 +16,7 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 // "1 layer", "1,024 layers".
 std::string counted(Count count, std::string_view noun);
 
-// Users' text for a terminal: control characters become visible escapes.
+// Users' text for any output: control characters and bytes that are not UTF-8 become escapes.
 std::string printable(std::string_view text);
 
 // Users' text for a message: printable, shortened and in single quotes.

@@ -116,6 +116,14 @@ double weights_correction(const Model& model) {
   return ratio(*model.exact_weights_bytes, std::max<Bytes>(1, estimated_weights_bytes(model)));
 }
 
+Model with_weight_format(Model model, const WeightFormat& format) {
+  model.weight_format = format;
+  model.exact_weights_bytes.reset();
+  model.weights_given = false;
+  model.weights_recomputed = true;
+  return model;
+}
+
 WeightFormat parse_weight_format(std::string_view text) {
   const std::string name = lower_case(trimmed(text));
   std::vector<std::string> canonical;

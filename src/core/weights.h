@@ -23,4 +23,7 @@ double weights_correction(const Model& model);  // exact over estimated, to appl
 // embeddings, the head and encoders in 16 bits, as checkpoints do.
 WeightFormat parse_weight_format(std::string_view text);
 
+// The weights recomputed in this format, whatever was known of their size.
+Model with_weight_format(Model model, const WeightFormat& format);
+
 }  // namespace kvplan

@@ -55,10 +55,10 @@ Snapshot take_snapshot(const std::string& name, const Plan& plan) {
   const Ledger& ledger = deployment.ledger;
   const Parallel& parallel = deployment.parallel;
   const Query& query = plan.query;
-  Snapshot snapshot{name, plan.capacity.low};
+  Snapshot snapshot{printable(name), plan.capacity.low};
   snapshot.settings = {
-      {"model", deployment.model->name},
-      {"gpu", query.gpu.title},
+      {"model", printable(deployment.model->name)},
+      {"gpu", printable(query.gpu.title)},
       {"engine", std::string(trimmed(query.engine->name + ' ' + query.engine->version))},
       {"context", std::to_string(deployment.context)},
       {"kv-dtype", deployment.dtype.name},

@@ -1,16 +1,14 @@
 #include "planning/capacity.h"
 
-#include <algorithm>
-#include <cmath>
+#include <fmt/core.h>
 
-#include "core/errors.h"
+#include <algorithm>
+
 #include "planning/risk.h"
 #include "planning/search.h"
 
 namespace kvplan {
 namespace {
-
-constexpr Count kUnlimited = Count{1} << 40;
 
 // A pool once the shared prefix is stored in it.
 class PoolUse {
@@ -18,35 +16,37 @@ class PoolUse {
   PoolUse(const Pool& pool, const Query& query, const Deployment& deployment)
       : pool_(pool),
         query_(query),
-        risk_(query.risk * ratio(1, std::max<Count>(1, std::ssize(deployment.expected.pools)))),
+        risk_(query.risk /
+              static_cast<double>(std::max<std::size_t>(1, deployment.expected.pools.size())) /
+              static_cast<double>(deployment.parallel.dp)),
         context_(deployment.context),
         prefix_(deployment.shares_prefixes ? query.shared_prefix : 0),
         free_bytes_(std::max<Bytes>(0, pool.usable_bytes - pool.prefix_bytes(prefix_))) {}
 
-  Count conversations(Bytes withheld_bytes = 0) const {
-    const Bytes room_bytes = std::max<Bytes>(0, free_bytes_ - withheld_bytes);
-    if (own_bytes(context_) == 0) return kUnlimited;
-    if (!query_.lengths) return room_bytes / own_bytes(context_);
-    return room_bytes > 0 ? count_at_risk(demands(), room_bytes, risk_) : 0;
+  Count conversations() const {
+    if (!query_.lengths || own_bytes(context_) == 0) return conversations_of(context_);
+    return free_bytes_ > 0 ? count_at_risk(demands(), free_bytes_, risk_) : 0;
+  }
+
+  Count conversations_of(Tokens length) const {
+    const Bytes bytes = own_bytes(length);
+    return bytes == 0 ? kUnboundedCount : free_bytes_ / bytes;
   }
 
   double headroom(Count wanted) const {
     if (pool_.usable_bytes <= 0) return -1;
-    if (query_.lengths && conversations() >= wanted) {
-      constexpr Count kSteps = 1000;
-      const auto spare = [&](Count n) {
-        return conversations(pool_.usable_bytes / kSteps * n) >= wanted;
-      };
-      return ratio(largest_passing(0, kSteps, spare).value_or(0), kSteps);
-    }
-    if (query_.lengths) return 1 - ratio(wanted, std::max<Count>(1, conversations())) - 1e-9;
-    return ratio(free_bytes_ - times(wanted, own_bytes(context_)), pool_.usable_bytes);
+    const auto used_bytes = query_.lengths ? bytes_at_risk(demands(), wanted, free_bytes_, risk_)
+                                           : times(wanted, own_bytes(context_));
+    if (used_bytes) return ratio(free_bytes_ - *used_bytes, pool_.usable_bytes);
+    const Count count = conversations();
+    return count == 0 ? -1 : std::min(0.0, 1 - ratio(wanted, count));
   }
 
  private:
   // The newest token is always a conversation's own.
   Bytes own_bytes(Tokens length) const {
-    return pool_.conversation_bytes(length) - pool_.prefix_bytes(std::min(prefix_, length - 1));
+    const Bytes bytes = pool_.conversation_bytes(length);
+    return prefix_ == 0 ? bytes : bytes - pool_.prefix_bytes(std::min(prefix_, length - 1));
   }
 
   std::vector<Demand> demands() const {
@@ -62,7 +62,7 @@ class PoolUse {
 
   const Pool& pool_;
   const Query& query_;
-  double risk_;  // this pool's part of it
+  double risk_;  // this pool's part of it: any pool of any replica may be the one to overflow
   Tokens context_;
   Tokens prefix_;
   Bytes free_bytes_;
@@ -70,8 +70,8 @@ class PoolUse {
 
 // For one replica.
 struct Limit {
-  Count conversations = kUnlimited;
-  Count by_memory = kUnlimited;
+  Count conversations = kUnboundedCount;
+  Count by_memory = kUnboundedCount;
   std::string name;
 
   void lower_to(Count count, const std::string& cause) {
@@ -90,24 +90,20 @@ Limit tightest_limit(const Allocation& allocation, const Query& query,
     limit.lower_to(PoolUse(pool, query, deployment).conversations(), pool.name);
   limit.by_memory = limit.conversations;
   for (const Allocation::Cap& cap : allocation.caps) limit.lower_to(cap.conversations, cap.name);
-  if (allocation.refusal) {
-    const bool too_long = deployment.context > deployment.length_limit.value_or(deployment.context);
-    limit.lower_to(0, too_long ? "the context limit" : "the engine's start-up check");
-  }
+  if (allocation.refusal)
+    limit.lower_to(
+        0, deployment.refused_as_too_long() ? "the context limit" : "the engine's start-up check");
   return limit;
 }
 
 Count count_within_tpot(const Query& query, const Deployment& deployment, Count most) {
   const Tokens length = typical_length(query, deployment.context);
-  if (deployment.uses_host_memory)
-    reject("--tpot cannot be judged while weights are in host memory");
-  if (!decode_speed(deployment, query.gpu, 1, length))
-    reject("--tpot needs the GPU's bandwidth; use a --gpu preset that has bandwidth_gb_s");
+  require_speed(deployment, query.gpu, "--tpot");
   const auto quick_enough = [&](Count count) {
     const Count all = times(count, deployment.parallel.dp);
     return decode_speed(deployment, query.gpu, all, length)->expected_ms <= *query.tpot_ms;
   };
-  return largest_passing(1, most, quick_enough).value_or(0);
+  return most > 0 && quick_enough(1) ? largest_passing(2, most, quick_enough).value_or(1) : 0;
 }
 
 }  // namespace
@@ -132,6 +128,11 @@ Capacity count_capacity(const Query& query, const Deployment& deployment) {
           .limited_by = expected.name};
 }
 
+Count count_at_low_end(const Query& query, const Deployment& deployment) {
+  return times(tightest_limit(deployment.low, query, deployment).conversations,
+               deployment.parallel.dp);
+}
+
 std::optional<double> pool_headroom(const Query& query, const Deployment& deployment) {
   if (!query.conversations || deployment.low.pools.empty()) return std::nullopt;
   const Count wanted = ceil_div(*query.conversations, deployment.parallel.dp);
@@ -139,6 +140,26 @@ std::optional<double> pool_headroom(const Query& query, const Deployment& deploy
   for (const Pool& pool : deployment.low.pools)
     headroom = std::min(headroom, PoolUse(pool, query, deployment).headroom(wanted));
   return headroom;
+}
+
+Tokens guess_longest_context(const Query& query, const Deployment& deployment) {
+  const Count wanted = ceil_div(query.conversations.value_or(1), deployment.parallel.dp);
+  Tokens longest = std::min(kMaxTokens, deployment.length_limit.value_or(kMaxTokens));
+  for (const Pool& pool : deployment.low.pools) {
+    const PoolUse use(pool, query, deployment);
+    const auto holds = [&](Tokens length) { return use.conversations_of(length) >= wanted; };
+    longest = largest_passing(1, longest, holds).value_or(0);
+  }
+  return longest;
+}
+
+Tokens usual_longest(const Query& query) {
+  Count all = 0;
+  for (const Lengths::Bin& bin : query.lengths->bins) all += bin.conversations;
+  auto usual = query.lengths->bins.rbegin();
+  for (Count longer = usual->conversations; ratio(longer, all) <= query.risk;)
+    longer += (++usual)->conversations;
+  return usual->tokens;
 }
 
 Tokens typical_length(const Query& query, Tokens context) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/errors.h"
-#include "engines/engine.h"
 #include "planning/capacity.h"
 #include "planning/fit.h"
 #include "planning/notes.h"
@@ -50,16 +48,10 @@ bool all_hold(const Plan& plan, const std::vector<Finding>& findings) {
   return plan.fits && std::ranges::all_of(findings, &Finding::holds);
 }
 
-void require_known_speed(const Plan& plan) {
-  if (plan.deployment.uses_host_memory)
-    reject("tpot cannot be judged while weights are in host memory");
-  if (!decode_speed(plan.deployment, plan.query.gpu, 1, plan.deployment.context))
-    reject("tpot needs the GPU's bandwidth; use a gpu preset that has bandwidth_gb_s");
-}
-
-void measure_missed_context(Finding& finding, Query query) {
+void measure_missed_context(Finding& finding, const Plan& plan) {
+  Query query = plan.query;
   if (query.lengths) query.conversations.reset();
-  finding.actual = static_cast<double>(longest_context(query).value_or(0));
+  finding.actual = static_cast<double>(longest_context(query, plan.deployment).value_or(0));
   finding.holds = finding.actual >= finding.required;
 }
 
@@ -68,22 +60,27 @@ void measure_missed_context(Finding& finding, Query query) {
 Judgement judge(Query query, const Requirements& requirements) {
   query.conversations = requirements.conversations;
   if (const auto& required = requirements.context) {
-    const Deployment stated = deploy(query);
-    if (!(query.context || stated.context_from_flags) || stated.context < *required)
-      query.context = required;
+    // A requirement only ever lengthens a context that the check or its trace sets.
+    const Deployment stated = deploy_for_traffic(query);
+    const bool chosen = query.context || query.lengths || stated.context_from_flags;
+    if (!chosen || stated.context < *required) query.context = required;
   }
   Judgement judgement{evaluate(query)};
   Plan& plan = judgement.plan;
-  if (requirements.tpot_ms) require_known_speed(plan);
+  if (requirements.tpot_ms) require_speed(plan.deployment, query.gpu, "tpot");
   judgement.findings = findings_for(plan, requirements);
   judgement.holds = all_hold(plan, judgement.findings);
   plan.notes = plan_notes(plan);
+  if (!query.lengths || requirements.headroom)
+    plan.headroom = pool_headroom(query, plan.deployment);
   if (judgement.holds) return judgement;
 
   for (Finding& finding : judgement.findings)
     if (finding.subject == Finding::Subject::context && !finding.holds)
-      measure_missed_context(finding, query);
-  plan.changes = remedies(plan, [&](const Plan& changed) {
+      measure_missed_context(finding, plan);
+  Plan limited = plan;  // So that a search for splits looks only for quick ones.
+  if (query.conversations && !query.tpot_ms) limited.query.tpot_ms = requirements.tpot_ms;
+  plan.changes = remedies(limited, [&](const Plan& changed) {
     return changed.fits && all_hold(changed, findings_for(changed, requirements));
   });
   return judgement;

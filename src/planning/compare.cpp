@@ -12,6 +12,10 @@ namespace kvplan {
 ComparisonRow comparison_row(Plan plan) {
   const std::shared_ptr<const Model> model = plan.deployment.model;
   ComparisonRow row{std::move(plan), layout_name(*model)};
+  // Latents of different sizes need different labels.
+  const auto& first = model->layers.front().attention;
+  if (model->what_if && first && first->latent && token_elements(*first) != 512 + 64)
+    row.attention += fmt::format(" ({}+{})", first->latent->rank, first->latent->rope_dim);
   if (row.plan.bytes_per_token == 0) return row;
   const Model mha = with_attention(*model, "mha");
   row.mha_factor =

@@ -11,45 +11,6 @@
 namespace kvplan {
 namespace {
 
-// With real traffic and no context, the engine is set up for the longest conversation it can take.
-Deployment deploy_for_traffic(const Query& query) {
-  Deployment deployment = deploy(query);
-  if (!query.lengths || query.context || deployment.context_from_flags) return deployment;
-  Query sized = query;
-  sized.context = query.lengths->bins.back().tokens;
-  if (query.engine->name != "ideal")
-    sized.context = std::min(*sized.context, deployment.length_limit.value_or(kMaxTokens));
-  return deploy(sized);
-}
-
-Plan evaluate_deployment(const Query& query, Deployment&& deployed) {
-  if (query.shared_prefix >= deployed.context)
-    reject("--shared-prefix {} leaves nothing of a context of {}, which includes the prefix",
-           with_commas(query.shared_prefix), counted(deployed.context, "token"));
-  Plan plan{.question = query.conversations ? Plan::Question::whether : Plan::Question::how_many,
-            .query = query,
-            .deployment = std::move(deployed)};
-  const Deployment& deployment = plan.deployment;
-  plan.cache = cache_size(deployment.model->layers, deployment.context, deployment.dtype);
-  plan.bytes_per_token = bytes_per_token(deployment.model->layers, deployment.dtype);
-  plan.capacity = count_capacity(query, deployment);
-  plan.fits = plan.capacity.low >= query.conversations.value_or(1);
-  if (!query.lengths) plan.headroom = pool_headroom(query, deployment);
-  if (const Count load = query.conversations.value_or(plan.capacity.conversations); load > 0)
-    plan.speed =
-        decode_speed(deployment, query.gpu, load, typical_length(query, deployment.context));
-  return plan;
-}
-
-std::optional<Tokens> longest_within(Query query, std::optional<Tokens> limit) {
-  const Tokens most = std::min(kMaxTokens, limit.value_or(kMaxTokens));
-  return largest_passing(query.shared_prefix + 1, most, [&](Tokens context) {
-    query.context = context;
-    const auto plan = try_evaluate(query);
-    return plan && plan->fits;
-  });
-}
-
 std::optional<Count> ideal_count(const Plan& plan) {
   if (plan.query.engine->name == "ideal" || !plan.query.gpu.memory_bytes) return std::nullopt;
   const Deployment& deployment = plan.deployment;
@@ -85,7 +46,35 @@ TrafficCounts traffic_counts(const Plan& plan) {
 
 }  // namespace
 
-Plan evaluate(const Query& query) { return evaluate_deployment(query, deploy_for_traffic(query)); }
+Deployment deploy_for_traffic(const Query& query) {
+  Deployment deployment = deploy(query);
+  if (!query.lengths || query.context || deployment.context_from_flags) return deployment;
+  Query sized = query;
+  sized.context = query.lengths->bins.back().tokens;
+  if (query.engine->name != "ideal")
+    sized.context = std::min(*sized.context, deployment.length_limit.value_or(kMaxTokens));
+  return deploy(sized);
+}
+
+Plan evaluate(const Query& query, Deployment&& deployed) {
+  if (query.shared_prefix >= deployed.context)
+    reject("--shared-prefix {} leaves nothing of a context of {}, which includes the prefix",
+           with_commas(query.shared_prefix), counted(deployed.context, "token"));
+  Plan plan{.question = query.conversations ? Plan::Question::whether : Plan::Question::how_many,
+            .query = query,
+            .deployment = std::move(deployed)};
+  const Deployment& deployment = plan.deployment;
+  plan.cache = cache_size(deployment.model->layers, deployment.context, deployment.dtype);
+  plan.bytes_per_token = bytes_per_token(deployment.model->layers, deployment.dtype);
+  plan.capacity = count_capacity(query, deployment);
+  plan.fits = plan.capacity.low >= query.conversations.value_or(1);
+  if (const Count load = query.conversations.value_or(plan.capacity.conversations); load > 0)
+    plan.speed =
+        decode_speed(deployment, query.gpu, load, typical_length(query, deployment.context));
+  return plan;
+}
+
+Plan evaluate(const Query& query) { return evaluate(query, deploy_for_traffic(query)); }
 
 std::optional<Plan> try_evaluate(const Query& query) {
   try {
@@ -95,32 +84,45 @@ std::optional<Plan> try_evaluate(const Query& query) {
   }
 }
 
-std::optional<Tokens> longest_context(const Query& query) {
-  Query uniform = query;
-  uniform.lengths.reset();
-  return longest_within(uniform, deploy(query).length_limit);
+std::optional<Tokens> longest_context(Query query, const Deployment& deployment) {
+  query.lengths.reset();
+  const Tokens most = std::min(kMaxTokens, deployment.length_limit.value_or(kMaxTokens));
+  const Tokens guess = guess_longest_context(query, deployment);
+  return largest_passing(query.shared_prefix + 1, most, guess, [&](Tokens context) {
+    query.context = context;
+    const auto plan = try_evaluate(query);
+    return plan && plan->fits;
+  });
+}
+
+Plan with_details(Plan plan) {
+  if (plan.question != Plan::Question::how_long)
+    plan.max_context = longest_context(plan.query, plan.deployment);
+  plan.headroom = pool_headroom(plan.query, plan.deployment);
+  plan.ideal_conversations = ideal_count(plan);
+  if (plan.query.lengths) plan.traffic = traffic_counts(plan);
+  plan.notes = plan_notes(plan);
+  return plan;
 }
 
 Plan fit(const Query& query) {
   Deployment first = deploy_for_traffic(query);
-  const bool seeks_context =
-      query.conversations && !query.context && !query.lengths && !first.context_from_flags;
-  const std::optional<Tokens> longest = longest_context(query);
-  Query at_longest = query;
-  at_longest.context = longest;
-  Plan plan = seeks_context && longest ? evaluate(at_longest)
-                                       : evaluate_deployment(query, std::move(first));
-  if (seeks_context) plan.question = Plan::Question::how_long;
-  if (seeks_context && longest == plan.deployment.length_limit && longest)
+  if (!query.conversations || query.context || query.lengths || first.context_from_flags)
+    return with_details(evaluate(query, std::move(first)));
+
+  Query sized = query;
+  sized.context = longest_context(query, first);
+  Plan plan = evaluate(sized);
+  plan.question = Plan::Question::how_long;
+  plan.max_context = sized.context;
+  if (!sized.context) {  // The limit to name is the one that even the shortest context meets.
+    sized.context = query.shared_prefix + 1;
+    if (const auto shortest = try_evaluate(sized))
+      plan.capacity.limited_by = shortest->capacity.limited_by;
+  } else if (sized.context == plan.deployment.length_limit) {
     plan.capacity.limited_by = "the model's context limit";
-  plan.max_context = longest;
-  plan.ideal_conversations = ideal_count(plan);
-  if (query.lengths) {
-    plan.traffic = traffic_counts(plan);
-    plan.headroom = pool_headroom(query, plan.deployment);
   }
-  plan.notes = plan_notes(plan);
-  return plan;
+  return with_details(std::move(plan));
 }
 
 }  // namespace kvplan

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "core/errors.h"
+#include "planning/fit.h"
 #include "planning/splits.h"
 
 namespace kvplan {
@@ -42,7 +43,9 @@ auto option_rank(const HardwareOption& option, const std::vector<Offer>& offers)
 
 void keep_if_nearer(std::optional<Plan>& nearest, const Plan& plan) {
   const auto nearness = [](const Plan& p) {
-    return std::pair(p.capacity.low, p.deployment.ledger.pool_bytes);
+    const bool timed = p.query.tpot_ms && p.speed && p.capacity.by_memory > 0;
+    const double step_ms = timed ? p.speed->expected_ms : std::numeric_limits<double>::max();
+    return std::tuple(!p.fits, p.capacity.low, -step_ms, p.deployment.ledger.pool_bytes);
   };
   if (!nearest || nearness(plan) > nearness(*nearest)) nearest = plan;
 }
@@ -87,7 +90,6 @@ HardwareSearch search_hardware(const std::vector<Offer>& offers, const SearchLim
       search.unjudged.push_back({i, error.what()});
     }
   }
-  if (search.nearest && search.nearest->fits) search.nearest.reset();
 
   const bool one_card = std::ranges::all_of(offers, [&](const Offer& offer) {
     return offer.query.gpu.title == offers[0].query.gpu.title;
@@ -110,6 +112,7 @@ HardwareSearch search_hardware(const std::vector<Offer>& offers, const SearchLim
   for (std::size_t i = 0; i < offers.size(); ++i)
     if (walks[i] && !walks[i]->next_gpus() && walks[i]->rejection())
       search.unjudged.push_back({i, *walks[i]->rejection()});
+  if (search.nearest && search.options.empty()) search.nearest = evaluate(search.nearest->query);
   std::ranges::sort(search.options, {}, rank);
   if (std::ssize(search.options) > limits.top) search.options.resize(limits.top);
   return search;

@@ -35,7 +35,7 @@ struct HardwareSearch {
   };
   std::vector<HardwareOption> options;  // best first
   std::vector<Unjudged> unjudged;       // offers that the engine or a missing figure rules out
-  std::optional<Plan> nearest;          // the most capacity seen among what does not fit
+  std::optional<Plan> nearest;  // the best seen of what does not fit, or else of what is ruled out
 };
 
 // Ranks by cost where there are prices, else by GPU count. Of several cards each offer gives its

@@ -45,12 +45,10 @@ struct Plan {
   Capacity capacity;
   bool fits = false;
   std::optional<Speed> speed;
-  // The share of the low pool that query.conversations leave free. With real traffic it is costly,
-  // so only fit() sets it; see pool_headroom().
-  std::optional<double> headroom;
-  std::vector<std::string> notes;
 
-  // Set by fit() alone.
+  // Set by with_details().
+  std::vector<std::string> notes;
+  std::optional<double> headroom;     // the share of the low pool that query.conversations leave
   std::optional<Tokens> max_context;  // for query.conversations, or else for one
   std::optional<Count> ideal_conversations;
   std::optional<TrafficCounts> traffic;

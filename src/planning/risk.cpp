@@ -7,6 +7,7 @@
 
 #include "core/errors.h"
 #include "planning/lattice_sum.h"
+#include "planning/search.h"
 
 namespace kvplan {
 namespace {
@@ -49,17 +50,10 @@ DemandSummary summarise_demands(const std::vector<Demand>& demands, Bytes pool_b
   return summary;
 }
 
-// By bisection; `low` where nothing above it holds.
+// `low` where nothing above it holds.
 template <typename Holds>
 Count last_count_that(Count low, Count high, const Holds& holds) {
-  while (low < high) {
-    const Count middle = high - (high - low) / 2;
-    if (holds(middle))
-      low = middle;
-    else
-      high = middle - 1;
-  }
-  return low;
+  return largest_passing(low + 1, high, holds).value_or(low);
 }
 
 // The answer lies in [safe, most].
@@ -101,6 +95,51 @@ std::vector<double> mass_on_grid(const std::vector<Demand>& demands, Count total
   return mass;
 }
 
+// The distribution of a sum of demands, on a grid that spans the pool.
+class DemandGrid {
+ public:
+  DemandGrid(const std::vector<Demand>& demands, const DemandSummary& draw, Bytes pool_bytes,
+             Count wanted_cells, Count fewest_draws)
+      : pool_units_(std::max<Count>(pool_bytes / draw.unit_bytes, 1)),
+        cells_(static_cast<Count>(std::bit_ceil(
+            static_cast<std::uint64_t>(std::min({wanted_cells, pool_units_ + 1, kMaxCells}))))),
+        // Where demands must be rounded, the last cells are left for the margin above the pool.
+        cell_bytes_(draw.unit_bytes *
+                    (exact() ? 1 : ceil_div(pool_units_, cells_ - 1 - cells_ / 64))),
+        sum_(mass_on_grid(demands, draw.conversations, pool_bytes, cell_bytes_, cells_),
+             fewest_draws) {}
+
+  bool can_be_finer() const { return !exact() && cells_ < kMaxCells; }
+
+  // Whether `count` draws are proven to exceed `bytes` with at most that risk, or proven not to.
+  bool safe(Count count, Bytes bytes, double risk) const {
+    return chance_over(count, bytes, -1) <= risk * (exact() ? 1 : 1 - kMarginMissed);
+  }
+  bool unsafe(Count count, Bytes bytes, double risk) const {
+    return chance_over(count, bytes, 1) > risk;
+  }
+
+ private:
+  bool exact() const { return pool_units_ < cells_; }
+
+  // The margin is by Hoeffding's inequality on the rounding errors, each of which has mean zero.
+  double chance_over(Count count, Bytes bytes, double margins) const {
+    const double margin =
+        exact() ? 0 : std::sqrt(-std::log(kMarginMissed) * static_cast<double>(count) / 2);
+    const double limit = std::floor(ratio(bytes, cell_bytes_) + margins * margin);
+    return sum_.chance_over(count, std::min(rounded(limit), cells_ - 1));
+  }
+
+  Count pool_units_;
+  Count cells_;
+  Bytes cell_bytes_;
+  LatticeSum sum_;
+};
+
+Count cells_for(Count count) {
+  return rounded(kCellsPerRoot * std::sqrt(static_cast<double>(count)));
+}
+
 }  // namespace
 
 Count count_at_risk(const std::vector<Demand>& demands, Bytes pool_bytes, double risk) {
@@ -115,29 +154,25 @@ Count count_at_risk(const std::vector<Demand>& demands, Bytes pool_bytes, double
   if (most - safe <= safe / 60) return safe;
 
   // In between, the tail is computed on a grid, which is refined while that could gain 2%.
-  const Count pool_units = std::max<Count>(pool_bytes / draw.unit_bytes, 1);
-  Count wanted_cells = rounded(kCellsPerRoot * std::sqrt(static_cast<double>(most)));
-  for (int round = 0; round <= kRefinements; ++round, wanted_cells *= 4) {
-    const auto cells = static_cast<Count>(std::bit_ceil(
-        static_cast<std::uint64_t>(std::min({wanted_cells, pool_units + 1, kMaxCells}))));
-    // Where demands must be rounded, the last cells are left for the margin above the pool.
-    const Count cell_units = pool_units < cells ? 1 : ceil_div(pool_units, cells - 1 - cells / 64);
-    const Bytes cell_bytes = cell_units * draw.unit_bytes;
-    const LatticeSum sum(mass_on_grid(demands, draw.conversations, pool_bytes, cell_bytes, cells),
-                         safe);
-    // By Hoeffding's inequality on the rounding errors, each of which has mean zero.
-    const auto chance_over = [&](Count count, double margins) {
-      const double margin = std::sqrt(-std::log(kMarginMissed) * static_cast<double>(count) / 2);
-      const double limit = std::floor(ratio(pool_bytes, cell_bytes) + margins * margin);
-      return sum.chance_over(count, std::min(rounded(limit), cells - 1));
-    };
-    if (cell_units == 1)  // Nothing was rounded.
-      return last_count_that(safe, most, [&](Count n) { return chance_over(n, 0) <= risk; });
-    safe = last_count_that(
-        safe, most, [&](Count n) { return chance_over(n, -1) <= risk * (1 - kMarginMissed); });
-    if (safe == most || cells == kMaxCells || chance_over(safe + 1 + safe / 50, 1) > risk) break;
+  Count cells = cells_for(most);
+  for (int round = 0; round <= kRefinements; ++round, cells *= 4) {
+    const DemandGrid grid(demands, draw, pool_bytes, cells, safe);
+    safe = last_count_that(safe, most, [&](Count n) { return grid.safe(n, pool_bytes, risk); });
+    if (safe == most || !grid.can_be_finer() || grid.unsafe(safe + 1 + safe / 50, pool_bytes, risk))
+      break;
   }
   return safe;
+}
+
+std::optional<Bytes> bytes_at_risk(const std::vector<Demand>& demands, Count count,
+                                   Bytes pool_bytes, double risk) {
+  const DemandSummary draw = summarise_demands(demands, pool_bytes);
+  const bool certain = draw.largest_bytes <= pool_bytes / count;
+  const Bytes most_bytes = certain ? count * draw.largest_bytes : pool_bytes;
+  const DemandGrid grid(demands, draw, most_bytes, cells_for(std::max<Count>(count, 100)), count);
+  const auto bytes = smallest_passing(0, most_bytes, most_bytes,
+                                      [&](Bytes size) { return grid.safe(count, size, risk); });
+  return !bytes && certain ? most_bytes : bytes;
 }
 
 }  // namespace kvplan

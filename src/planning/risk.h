@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/units.h"
@@ -19,5 +20,10 @@ constexpr Count kUnboundedCount = Count{1} << 40;
 // `pool_bytes` with probability at most `risk`. Deterministic. The count is proven safe and may be
 // up to 2% short, so it need not rise strictly with the pool.
 Count count_at_risk(const std::vector<Demand>& demands, Bytes pool_bytes, double risk);
+
+// The inverse: a size that `count` conversations exceed with probability at most `risk`, too large
+// by up to 2% of the pool. Nothing where the pool may be too small.
+std::optional<Bytes> bytes_at_risk(const std::vector<Demand>& demands, Count count,
+                                   Bytes pool_bytes, double risk);
 
 }  // namespace kvplan

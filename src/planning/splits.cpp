@@ -21,17 +21,12 @@ double certain_share(const Plan& plan) {
   const Query& query = plan.query;
   if (query.shared_prefix > 0 || query.risk > kLargeRisk) return 0;
   if (!query.lengths) return 1;
-  Count all = 0;
-  for (const Lengths::Bin& bin : query.lengths->bins) all += bin.conversations;
-  auto common = query.lengths->bins.rbegin();
-  for (Count longer = common->conversations; ratio(longer, all) <= query.risk;)
-    longer += (++common)->conversations;
   const Tokens context = plan.deployment.context;
-  return ratio(typical_length(query, std::min(common->tokens, context)), context);
+  return ratio(typical_length(query, std::min(usual_longest(query), context)), context);
 }
 
 // Weights and caches must fit in the cards' whole memory, however they are split.
-Count fewest_possible_gpus(const Plan& plan) {
+Count fewest_possible_gpus(const Plan& plan, double share) {
   const Deployment& deployment = plan.deployment;
   const Query& query = plan.query;
   if (!query.gpu.memory_bytes || query.kv_pool_bytes || deployment.uses_host_memory) return 1;
@@ -43,7 +38,7 @@ Count fewest_possible_gpus(const Plan& plan) {
   for (const Pool& pool : deployment.expected.pools)
     each_bytes += times(pool.conversation_bytes(deployment.context), replica_gpus);
   const Bytes caches = times(std::min(each_bytes, plan.cache.bytes()), *query.conversations);
-  return ceil_div(plus(weights, scaled(caches, certain_share(plan))), *query.gpu.memory_bytes);
+  return ceil_div(plus(weights, scaled(caches, share)), *query.gpu.memory_bytes);
 }
 
 // vLLM's launch command turns to expert parallelism where the ranks do not divide an expert.
@@ -55,17 +50,35 @@ Count expert_width_to_divide(const Query& query) {
   return width;
 }
 
-// With real traffic each end of the range is a costly count, and most splits fail at the low one.
-// Such a plan has only its deployment and that capacity.
-Plan evaluate_low_end_first(const Query& query, const Deployment& unsplit) {
+// At least as many as one replica holds, where each takes `share` of a full-length cache or more.
+Count most_possible(const Deployment& deployment, double share) {
+  if (deployment.low.refusal) return 0;
+  double most = kMaxTokens;
+  for (const Pool& pool : deployment.low.pools)
+    if (const Bytes bytes = scaled(pool.conversation_bytes(deployment.context), share); bytes > 0)
+      most = std::min(most, ratio(pool.usable_bytes, bytes));
+  Count count = rounded(most);
+  for (const Allocation::Cap& cap : deployment.low.caps) count = std::min(count, cap.conversations);
+  return count;
+}
+
+// With real traffic a count is costly, and most splits fail by far. The plan of one that fails has
+// only its deployment, and a `low` that may be too high.
+Plan evaluate_if_it_fits(const Query& query, double share) {
   if (!query.lengths) return evaluate(query);
-  Plan plan{.query = query};
-  if (!unsplit.context_from_flags) plan.query.context = unsplit.context;
-  Deployment& deployment = plan.deployment = deploy(plan.query);
-  deployment.expected = deployment.high = deployment.low;
-  deployment.ledger.pool_high_bytes = deployment.ledger.pool_low_bytes;
-  plan.capacity = count_capacity(plan.query, deployment);
-  return plan.capacity.low >= *query.conversations ? evaluate(query) : plan;
+  Plan plan{.query = query, .deployment = deploy(query)};
+  Count& low = plan.capacity.low;
+  low = times(most_possible(plan.deployment, share), plan.deployment.parallel.dp);
+  if (low >= *query.conversations) low = count_at_low_end(query, plan.deployment);
+  return low >= *query.conversations ? evaluate(query, std::move(plan.deployment)) : plan;
+}
+
+// Without a context, `fit` would answer an option's query with the longest one instead.
+Query with_stated_context(Query query) {
+  if (query.context) return query;
+  const Deployment deployment = deploy_for_traffic(query);
+  if (!deployment.context_from_flags) query.context = deployment.context;
+  return query;
 }
 
 Plan with_even_experts(Plan plan, Count expert_width) {
@@ -89,18 +102,17 @@ std::optional<Count> unless_settled(Count size, Count flagged) {
 }  // namespace
 
 SplitWalk::SplitWalk(const Query& query, const SearchLimits& limits)
-    : unsplit_(evaluate(query)),
+    : unsplit_(evaluate(with_stated_context(query))),
+      certain_share_(certain_share(unsplit_)),
       max_gpus_(limits.max_gpus),
       allowed_dp_(sizes_to_try(limits.dp, unsplit_.deployment.parallel.dp, {})),
       has_experts_(std::ranges::any_of(query.model->layers,
                                        [](const Layer& layer) { return layer.mlp.experts > 0; })),
       expert_width_(expert_width_to_divide(query)) {
-  const Deployment& deployment = unsplit_.deployment;
-  const bool too_long = deployment.context > deployment.length_limit.value_or(kMaxTokens);
-  if (too_long && deployment.expected.refusal) return;
+  if (unsplit_.deployment.refused_as_too_long()) return;
   std::ranges::sort(allowed_dp_);
   const Parallel& flagged = unsplit_.deployment.parallel;
-  const Count fewest = fewest_possible_gpus(unsplit_);
+  const Count fewest = fewest_possible_gpus(unsplit_, certain_share_);
   for (const Count tp : sizes_to_try(limits.tp, flagged.tp, {1, 2, 3, 4, 5, 6, 7, 8, 16})) {
     const bool unusual = limits.tp.empty() && tp != flagged.tp && (tp & (tp - 1)) != 0;
     if (unusual && split_problem(*query.model, {.tp = tp})) continue;
@@ -159,9 +171,8 @@ std::optional<Plan> SplitWalk::step() {
   const bool split = query.tp || query.pp || query.dp || query.dcp;
   std::optional<Plan> plan;
   try {
-    plan =
-        split ? with_even_experts(evaluate_low_end_first(query, unsplit_.deployment), expert_width_)
-              : unsplit_;
+    plan = split ? with_even_experts(evaluate_if_it_fits(query, certain_share_), expert_width_)
+                 : unsplit_;
     accepted_ = true;
   } catch (const InputError& error) {
     if (!rejection_) rejection_ = error.what();

@@ -16,7 +16,7 @@ class SplitWalk {
   std::optional<Count> next_gpus() const;
 
   // Evaluates the next split; nothing where the engine rejects it. A replica's shape is not tried
-  // again once it has fitted.
+  // again once it has fitted. The plan of a split that does not fit may be only a sketch.
   std::optional<Plan> step();
 
   const Plan& unsplit() const { return unsplit_; }
@@ -37,6 +37,7 @@ class SplitWalk {
                                              const std::optional<Plan>& plan) const;
 
   Plan unsplit_;
+  double certain_share_;
   Count max_gpus_;
   std::vector<Count> allowed_dp_;
   bool has_experts_;

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "report/fit_report.h"
+#include "report/wording.h"
 
 namespace kvplan {
 namespace {
@@ -71,21 +71,15 @@ std::string_view subject_name(Finding::Subject subject) {
 
 std::string check_setup(const CheckResult& check) {
   const Plan& plan = check.judgement.plan;
-  const EngineRules& engine = *plan.query.engine;
   return fmt::format("{} on {}, {}, context {}", plan.deployment.model->name, hardware_name(plan),
-                     trimmed(engine.title + ' ' + engine.version),
-                     with_commas(plan.deployment.context));
+                     engine_name(plan), with_commas(plan.deployment.context));
 }
 
 std::vector<std::string> check_facts(const CheckResult& check, double max_drop) {
   const Plan& plan = check.judgement.plan;
-  const Deployment& deployment = plan.deployment;
-  const std::string& engine = plan.query.engine->title;
   std::vector<std::string> lines;
-  if (const auto& refusal = deployment.expected.refusal)
-    lines.push_back(fmt::format("{} would not start: {}", engine, *refusal));
-  else if (deployment.low.refusal)
-    lines.push_back(fmt::format("{} may not start: {}", engine, *deployment.low.refusal));
+  if (const auto refusal = refusal_sentence(plan))
+    lines.push_back(*refusal);
   else if (!plan.fits && !plan.query.conversations)
     lines.push_back("no conversation fits, limited by " + plan.capacity.limited_by);
   for (const Finding& finding : check.judgement.findings)

@@ -7,35 +7,13 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.h"
+#include "report/compare_labels.h"
 #include "report/json.h"
 
 namespace kvplan {
 namespace {
 
 using Rows = std::vector<ComparisonRow>;
-
-struct Dimension {
-  const char* title;
-  const char* label;  // how a value reads outside its column
-  bool numeric;
-  std::string (*value)(const ComparisonRow&);
-};
-
-constexpr std::array kDimensions = std::to_array<Dimension>({
-    {"model", "{}", false, [](const ComparisonRow& r) { return r.plan.deployment.model->name; }},
-    {"attention", "{}", false, [](const ComparisonRow& r) { return r.attention; }},
-    {"gpu", "{}", false,
-     [](const ComparisonRow& r) {
-       const Gpu& gpu = r.plan.query.gpu;
-       return gpu.name.empty() ? gpu.title : gpu.name;
-     }},
-    {"tp", "tp {}", true,
-     [](const ComparisonRow& r) { return std::to_string(r.plan.deployment.parallel.tp); }},
-    {"cache", "{} cache", false,
-     [](const ComparisonRow& r) { return r.plan.deployment.dtype.name; }},
-    {"context", "{} tokens", true,
-     [](const ComparisonRow& r) { return with_commas(r.plan.deployment.context); }},
-});
 
 struct Tradeoff {
   std::string_view variant;
@@ -49,15 +27,6 @@ constexpr std::array kTradeoffs = std::to_array<Tradeoff>({
     {"window", "A windowed layer cannot attend to tokens older than its window."},
 });
 
-bool varies(const Dimension& dimension, const Rows& rows) {
-  const std::string first = dimension.value(rows[0]);
-  return std::ranges::any_of(rows, [&](const auto& row) { return dimension.value(row) != first; });
-}
-
-std::string labelled(const Dimension& dimension, const ComparisonRow& row) {
-  return fmt::format(fmt::runtime(dimension.label), dimension.value(row));
-}
-
 template <typename Cell>
 void add_column(Table& table, const Rows& rows, const Table::Column& column, const Cell& cell) {
   table.columns.push_back(column);
@@ -68,7 +37,7 @@ void add_column(Table& table, const Rows& rows, const Table::Column& column, con
 // Every column, in plain numbers, so that scripts can rely on it.
 Table full_table(const Rows& rows) {
   Table table;
-  for (const Dimension& dimension : kDimensions)
+  for (const Dimension& dimension : dimensions())
     add_column(table, rows, {dimension.title, dimension.numeric}, dimension.value);
   const auto add_count = [&](const char* title, const auto& count) {
     add_column(table, rows, {title, true},
@@ -91,8 +60,8 @@ Table full_table(const Rows& rows) {
 
 Table reading_table(const Rows& rows, bool with_bars) {
   Table table;
-  for (const Dimension& dimension : kDimensions)
-    if (varies(dimension, rows) || dimension.title == std::string_view("attention"))
+  for (const Dimension& dimension : dimensions())
+    if (dimension.varies(rows) || dimension.title == std::string_view("attention"))
       add_column(table, rows, {dimension.title, dimension.numeric}, dimension.value);
   add_column(table, rows, {"a token", true},
              [](const auto& r) { return format_bytes(r.plan.bytes_per_token); });
@@ -133,45 +102,14 @@ std::vector<std::string> comparison_notes(const Rows& rows) {
       notes.push_back(fmt::format("{} is limited by {}; memory holds {}.", row,
                                   plan.capacity.limited_by, with_commas(plan.capacity.by_memory)));
   }
-  for (const auto& row : rows) {
-    const Plan& plan = row.plan;
-    for (const std::string& note : plan.notes) {
-      const auto has_it = [&](const auto& r) { return std::ranges::count(r.plan.notes, note) > 0; };
-      if (std::ranges::count(notes, note) == 0 && std::ranges::all_of(rows, has_it))
-        notes.push_back(note);
-    }
+  for (const std::string& note : rows[0].plan.notes) {
+    const auto has_it = [&](const auto& r) { return std::ranges::count(r.plan.notes, note) > 0; };
+    if (std::ranges::all_of(rows, has_it)) notes.push_back(note);
   }
   return notes;
 }
 
 }  // namespace
-
-std::string what_is_common(const Rows& rows, bool with_context) {
-  std::vector<std::string> parts;
-  for (const Dimension& dimension : kDimensions)
-    if (!varies(dimension, rows) && dimension.title != std::string_view("attention") &&
-        (with_context || dimension.title != std::string_view("context")))
-      parts.push_back(labelled(dimension, rows[0]));
-  const Query& query = rows[0].plan.query;
-  const std::string& version = query.engine->version;
-  parts.push_back(query.engine->title + ' ' + (version.empty() ? "engine" : version));
-  if (query.conversations)
-    parts.push_back(counted(*query.conversations, "conversation") + " wanted");
-  return join(parts);
-}
-
-std::vector<std::string> row_labels(const Rows& rows) {
-  std::vector<std::vector<std::string>> parts(rows.size());
-  for (const Dimension& dimension : kDimensions)
-    if (dimension.title != std::string_view("context") && varies(dimension, rows))
-      for (std::size_t i = 0; i < rows.size(); ++i)
-        parts[i].push_back(labelled(dimension, rows[i]));
-  std::vector<std::string> labels;
-  labels.reserve(rows.size());
-  for (const auto& row : parts)
-    labels.push_back(row.empty() ? rows[0].plan.deployment.model->name : join(row));
-  return labels;
-}
 
 std::string render_comparison(const Rows& rows, Format format) {
   if (format == Format::csv) return render_table(full_table(rows), format);

@@ -10,10 +10,4 @@ namespace kvplan {
 
 std::string render_comparison(const std::vector<ComparisonRow>& rows, Format format);
 
-// "llama-3-8b, h100, tp 1, bf16 cache, 8,192 tokens, vLLM 0.19.0".
-std::string what_is_common(const std::vector<ComparisonRow>& rows, bool with_context = true);
-
-// For each row, what sets it apart from the others, its context aside: "GQA-8, fp8".
-std::vector<std::string> row_labels(const std::vector<ComparisonRow>& rows);
-
 }  // namespace kvplan

@@ -4,24 +4,15 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/shell.h"
 #include "core/text.h"
 #include "core/weights.h"
 #include "planning/compare.h"
 #include "report/compare_report.h"
 #include "report/json.h"
+#include "report/ledger.h"
 
 namespace kvplan {
 namespace {
-
-constexpr int kLedgerBarWidth = 32;
-constexpr std::size_t kCommandColumns = 76;
-
-std::string load_name(const Plan& plan, Count conversations) {
-  const std::string many = counted(conversations, "conversation");
-  if (plan.query.lengths) return many + " of the trace's lengths";
-  return fmt::format("{} of {}", many, counted(plan.deployment.context, "token"));
-}
 
 std::string range_and_limit(const Capacity& capacity) {
   const std::string range =
@@ -34,17 +25,13 @@ std::string headline(const Plan& plan) {
   const Capacity& capacity = plan.capacity;
   const Deployment& deployment = plan.deployment;
   const std::string hardware = hardware_name(plan);
-  const std::string& engine = plan.query.engine->title;
   const auto verb = [](Count count) { return count == 1 ? "fits" : "fit"; };
-  if (deployment.expected.refusal)
-    return fmt::format("{} would not start on {}: {}", engine, hardware,
-                       *deployment.expected.refusal);
-  if (deployment.low.refusal)
-    return fmt::format("{} may not start on {}. At the low end of the estimate: {}", engine,
-                       hardware, *deployment.low.refusal);
+  if (const auto refusal = refusal_sentence(plan)) return *refusal;
   if (plan.question == Plan::Question::how_many)
-    return fmt::format("{} {} on {} {}", load_name(plan, capacity.conversations),
-                       verb(capacity.conversations), hardware, range_and_limit(capacity));
+    return fmt::format(
+        "{} {} on {} {}", load_name(plan, capacity.conversations),
+        !plan.fits && capacity.conversations > 0 ? "may fit" : verb(capacity.conversations),
+        hardware, range_and_limit(capacity));
   const Count asked = *plan.query.conversations;
   if (plan.question == Plan::Question::how_long && plan.fits)
     return fmt::format("{} of up to {} {} on {} (limited by {})", counted(asked, "conversation"),
@@ -76,45 +63,29 @@ std::string headline_text(const Plan& plan) {
 std::string shape_lines(const Plan& plan) {
   const Deployment& deployment = plan.deployment;
   const Model& model = *deployment.model;
-  const EngineRules& engine = *plan.query.engine;
   return paragraph(
              fmt::format("{}: {}, {}, {} parameters in {}", model.name, layout_name(model),
                          counted(std::ssize(model.layers), "layer"),
                          format_parameters(total_parameters(model)), model.weight_format.name),
              "  ") +
          paragraph(
-             fmt::format("{} {}: {} cache, {} a token, {} for {}", engine.title,
-                         engine.version.empty() ? "engine" : engine.version, deployment.dtype.name,
-                         format_bytes(plan.bytes_per_token), format_bytes(plan.cache.bytes()),
-                         counted(deployment.context, "token")),
+             fmt::format("{}: {} cache, {} a token, {} for {}", engine_name(plan),
+                         deployment.dtype.name, format_bytes(plan.bytes_per_token),
+                         format_bytes(plan.cache.bytes()), counted(deployment.context, "token")),
              "  ");
-}
-
-std::string ledger_text(const Plan& plan) {
-  const Ledger& ledger = plan.deployment.ledger;
-  const std::vector<Ledger::Line> lines = ledger_lines(plan);
-  Bytes total_bytes = 0;
-  for (const Ledger::Line& line : lines) total_bytes += line.bytes;
-  Table table{{{""}, {"", true}, {""}}};
-  const char* title =
-      plan.deployment.parallel.gpus() > 1 ? "Memory of the tightest GPU" : "GPU memory";
-  const bool whole_card = total_bytes == ledger.total_bytes;
-  table.rows.push_back({whole_card ? title : "Memory in use", format_gib(total_bytes), ""});
-  for (const Ledger::Line& line : lines)
-    table.rows.push_back(
-        {"  " + line.label, (line.estimated ? "~" : "") + format_gib(line.bytes),
-         bar(ratio(line.bytes, std::max<Bytes>(1, total_bytes)), kLedgerBarWidth)});
-  return indented(render_table(table, Format::text));
 }
 
 std::vector<std::string> findings(const Plan& plan) {
   std::vector<std::string> lines;
   if (const auto& traffic = plan.traffic)
-    lines.push_back(fmt::format(
-        "The pool overflows with a risk of at most {:g}%. At the mean length ({}) {} would fit, at "
-        "the longest ({}) {}.",
-        100 * plan.query.risk, with_commas(traffic->mean_tokens), with_commas(traffic->at_mean),
-        with_commas(traffic->longest_tokens), with_commas(traffic->at_longest)));
+    lines.push_back(
+        fmt::format("The pool overflows with a risk of at most {:g}%{}. At the mean length ({}) {} "
+                    "would fit, at "
+                    "the longest ({}) {}.",
+                    100 * plan.query.risk,
+                    plan.deployment.parallel.dp > 1 ? ", over all replicas together" : "",
+                    with_commas(traffic->mean_tokens), with_commas(traffic->at_mean),
+                    with_commas(traffic->longest_tokens), with_commas(traffic->at_longest)));
   if (const auto& speed = plan.speed; speed && speed->conversations <= plan.capacity.by_memory)
     lines.push_back(fmt::format(
         "Decode with {}: about {:.1f} ms a token (floor {:.1f}), {} tokens/s; {:.0f}% of the bytes "
@@ -162,44 +133,6 @@ std::string render_fit(const Plan& plan, Format format) {
   if (format == Format::json) return render_json(fit_json(plan));
   if (format == Format::text) return fit_text(plan);
   return render_comparison({comparison_row(plan)}, format);
-}
-
-std::vector<Ledger::Line> ledger_lines(const Plan& plan) {
-  const Ledger& ledger = plan.deployment.ledger;
-  std::vector<Ledger::Line> lines;
-  if (const Bytes outside_bytes = ledger.total_bytes.value_or(0) - ledger.budget_bytes();
-      outside_bytes > 0)
-    lines.push_back(
-        {plan.query.kv_pool_bytes ? "unused" : ledger.outside_label, outside_bytes, false});
-  lines.push_back({"weights", ledger.weights_bytes, !plan.deployment.model->exact_weights_bytes});
-  for (const Ledger::Line& line : ledger.overhead)
-    if (line.bytes != 0) lines.push_back(line);
-  lines.push_back({ledger.pool_bytes < 0 ? "missing" : "KV pool", ledger.pool_bytes,
-                   ledger.pool_bytes > 0 && ledger.pool_low_bytes != ledger.pool_high_bytes});
-  return lines;
-}
-
-std::string hardware_name(const Plan& plan) {
-  return fmt::format("{} x {}", plan.deployment.parallel.gpus(), plan.query.gpu.title);
-}
-
-std::string launch_text(const Plan& plan) {
-  std::vector<std::string> pieces;  // A flag stays on one line with its value.
-  for (const std::string& word : plan.deployment.command) {
-    const std::string quoted = printable(shell_line({word}));
-    if (pieces.empty() || word.starts_with('-'))
-      pieces.push_back(quoted);
-    else
-      pieces.back() += ' ' + quoted;
-  }
-  std::vector<std::string> lines;
-  for (const std::string& piece : pieces) {
-    if (lines.empty() || lines.back().size() + piece.size() + 7 > kCommandColumns)
-      lines.push_back(piece);
-    else
-      lines.back() += ' ' + piece;
-  }
-  return lines.empty() ? "" : "  " + join(lines, " \\\n    ") + '\n';
 }
 
 }  // namespace kvplan

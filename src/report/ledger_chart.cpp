@@ -4,8 +4,9 @@
 
 #include "core/text.h"
 #include "report/chart.h"
-#include "report/fit_report.h"
+#include "report/ledger.h"
 #include "report/svg.h"
+#include "report/wording.h"
 
 namespace kvplan {
 namespace {
@@ -25,10 +26,7 @@ std::string ledger_heading(const Plan& plan) {
   const std::string hardware = hardware_name(plan);
   if (plan.deployment.expected.refusal)
     return fmt::format("{} would not start on {}", plan.query.engine->title, hardware);
-  return fmt::format(
-      "{} of {} on {}", counted(plan.capacity.conversations, "conversation"),
-      plan.query.lengths ? "the trace's lengths" : counted(plan.deployment.context, "token"),
-      hardware);
+  return fmt::format("{} on {}", load_name(plan, plan.capacity.conversations), hardware);
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 
 #include "core/shell.h"
 #include "core/text.h"
-#include "report/fit_report.h"
 #include "report/json.h"
+#include "report/wording.h"
 
 namespace kvplan {
 namespace {
@@ -23,37 +23,41 @@ std::string split_name(const Parallel& parallel) {
   return parts.empty() ? "none" : join(parts, " ");
 }
 
-const std::string& card_name(const Gpu& gpu) { return gpu.name.empty() ? gpu.title : gpu.name; }
-
 std::string plan_headline(const PlanReport& report) {
-  const std::string load = counted(report.conversations, "conversation");
   if (report.entries.empty())
-    return fmt::format("No option of up to {} holds {}.", counted(report.max_gpus, "GPU"), load);
+    return fmt::format("No option of up to {} holds {}.", counted(report.max_gpus, "GPU"),
+                       load_name(*report.nearest, report.conversations));
   const HardwareOption& best = report.entries.front().option;
   const Plan& plan = best.plan;
-  return fmt::format(
-      "{} can hold {} of {} for {}{}", hardware_name(plan), load,
-      plan.query.lengths ? "the trace's lengths" : counted(plan.deployment.context, "token"),
-      plan.deployment.model->name, best.cost ? fmt::format(", at {:.2f} an hour", *best.cost) : "");
+  return fmt::format("{} can hold {} for {}{}", hardware_name(plan),
+                     load_name(plan, report.conversations), plan.deployment.model->name,
+                     best.cost ? fmt::format(", at {:.2f} an hour", *best.cost) : "");
+}
+
+// Where there is no option: how near the search came, and what to relax.
+std::vector<std::string> miss_remarks(const Plan& nearest) {
+  const Capacity& capacity = nearest.capacity;
+  const std::string setup = fmt::format("{} (split: {})", hardware_name(nearest),
+                                        split_name(nearest.deployment.parallel));
+  const std::string advice =
+      "Relax that limit, raise --max-gpus, or allow a smaller cache with --kv-dtype bf16,fp8.";
+  const auto refusal = refusal_sentence(nearest);
+  if (nearest.deployment.refused_as_too_long()) return {*refusal};
+  if (refusal) return {*refusal, advice};
+  if (nearest.fits) return {"The sizes that you allow need more GPUs; raise --max-gpus."};
+  if (capacity.low == 0 && capacity.by_memory > 0 && nearest.query.tpot_ms && nearest.speed)
+    return {fmt::format("The quickest seen was {:.1f} ms a token on {}, against --tpot {:g}ms.",
+                        nearest.speed->expected_ms, setup, *nearest.query.tpot_ms),
+            "Relax --tpot, or try narrower weights with --weight-dtype."};
+  return {fmt::format("The most seen was {} on {}, limited by {}.", with_commas(capacity.low),
+                      setup, capacity.limited_by),
+          advice};
 }
 
 std::vector<std::string> plan_remarks(const PlanReport& report) {
-  std::vector<std::string> remarks;
-  if (!report.entries.empty()) {
-    remarks = report.entries.front().option.plan.notes;
-  } else if (const auto& nearest = report.nearest; nearest && nearest->capacity.low > 0) {
-    remarks.push_back(fmt::format("The most seen was {} on {} (split: {}), limited by {}.",
-                                  with_commas(nearest->capacity.low), hardware_name(*nearest),
-                                  split_name(nearest->deployment.parallel),
-                                  nearest->capacity.limited_by));
-  } else if (nearest) {
-    const auto& refusal = nearest->deployment.low.refusal;
-    remarks.push_back(fmt::format("On {}: {}", hardware_name(*nearest),
-                                  refusal.value_or("limited by " + nearest->capacity.limited_by)));
-  }
-  if (report.entries.empty())
-    remarks.emplace_back(
-        "Relax that limit, raise --max-gpus, or allow a smaller cache with --kv-dtype bf16,fp8.");
+  std::vector<std::string> remarks = report.entries.empty()
+                                         ? miss_remarks(*report.nearest)
+                                         : report.entries.front().option.plan.notes;
   remarks.insert(remarks.end(), report.notes.begin(), report.notes.end());
   return remarks;
 }

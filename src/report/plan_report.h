@@ -13,8 +13,8 @@ struct PlanReport {
     HardwareOption option;
     std::vector<std::string> args;  // for `kvplan fit`
   };
-  std::vector<Entry> entries;  // best first
-  std::optional<Plan> nearest;
+  std::vector<Entry> entries;   // best first
+  std::optional<Plan> nearest;  // present where there are no entries
   Count conversations = 0;
   Count max_gpus = 0;
   std::vector<std::string> notes;

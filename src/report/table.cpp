@@ -42,12 +42,13 @@ std::string text_table(const Table& table) {
   return text;
 }
 
-std::string csv_cell(std::string cell, bool numeric) {
+std::string csv_cell(std::string_view text, bool numeric) {
+  std::string cell = printable(text);
   if (numeric) std::erase(cell, ',');
   // A spreadsheet would run text that starts like a formula.
   const std::string_view start = trimmed(cell).substr(0, 1);
   if (!numeric && start.find_first_of("=+-@") == 0) cell.insert(0, "'");
-  if (cell.find_first_of(",;\"\t\r\n") == std::string::npos) return cell;
+  if (cell.find_first_of(",;\"") == std::string::npos) return cell;
   std::string quoted = "\"";
   for (const char c : cell) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';

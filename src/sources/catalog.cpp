@@ -100,9 +100,9 @@ std::shared_ptr<const Model> Catalog::find_model_preset(const std::string& name)
 
 std::shared_ptr<const Model> Catalog::model(const std::string& source, const std::string& folder,
                                             const std::optional<std::string>& family) {
-  const std::string path = path_in(folder, source);
+  const std::string path = source == "-" ? source : path_in(folder, source);
   return cached(models_, path + '\n' + family.value_or(""), [&]() -> std::shared_ptr<const Model> {
-    const bool local = !source.empty() && path_exists(path);
+    const bool local = source == "-" || (!source.empty() && path_exists(path));
     if (is_yaml_name(source))
       return std::make_shared<Model>(read_model_preset(read_yaml_file(path)));
     if (auto preset = local || family ? nullptr : find_model_preset(source)) return preset;

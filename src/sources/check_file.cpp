@@ -9,6 +9,7 @@ namespace kvplan {
 namespace {
 
 constexpr Count kCheckFileFormat = 1;
+constexpr std::size_t kMaxSettingBytes = 16 * kKiB;  // since every check copies the defaults
 
 double parse_headroom(std::string_view text) {
   const double share = parse_share(text);
@@ -37,6 +38,9 @@ void read_check_keys(const Yaml& map, CheckEntry& check) {
       check.settings[entry.key] = {shell_line(entry.texts()), entry.line};
     else if (entry.key != "name" && entry.key != "require")
       check.settings[entry.key] = {entry.text(), entry.line};
+    if (const auto set = check.settings.find(entry.key);
+        set != check.settings.end() && set->second.value.size() > kMaxSettingBytes)
+      entry.fail(fmt::format("is over the limit of {}", format_bytes(kMaxSettingBytes)));
   }
   const Yaml* require = map.find("require");
   if (!require) return;
@@ -49,8 +53,6 @@ void read_check_keys(const Yaml& map, CheckEntry& check) {
 }  // namespace
 
 CheckFile read_check_file(const Yaml& document, const std::vector<std::string>& option_names) {
-  if (document.kind == Yaml::Kind::null)
-    document.fail("the file is empty, so nothing could fail; add a list of checks");
   check_format(document, kCheckFileFormat);
   document.allow_keys({"format", "presets", "defaults", "checks"});
   std::vector<std::string> keys = option_names;

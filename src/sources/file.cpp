@@ -78,6 +78,11 @@ bool path_exists(const std::string& path) {
   return fs::exists(path, error);
 }
 
+bool same_file(const std::string& one, const std::string& other) {
+  std::error_code error;
+  return fs::equivalent(one, other, error);
+}
+
 bool is_folder(const std::string& path) {
   std::error_code error;
   return fs::is_directory(path, error);

@@ -16,6 +16,7 @@ std::string read_text_file(const std::string& path, Bytes limit_bytes);
 void write_file(const std::string& path, std::string_view content);
 
 bool path_exists(const std::string& path);
+bool same_file(const std::string& one, const std::string& other);
 bool is_folder(const std::string& path);
 std::vector<std::string> files_in(const std::string& folder);             // names, sorted
 std::string folder_of(const std::string& path);                           // "" for a bare name

@@ -53,6 +53,17 @@ bool has_a_word(std::string_view text) {
   return std::ranges::adjacent_find(text, letters) != text.end();
 }
 
+// "about 418", "418 tokens": a number with one word, which a title would hardly be.
+bool is_worded_number(std::string_view text) {
+  std::vector<std::string> words = split(text, ' ');
+  std::erase(words, "");
+  const auto numeric = [](const std::string& word) {
+    const std::size_t start = word.find_first_not_of("~<>=\"");
+    return start != std::string::npos && std::isdigit(static_cast<unsigned char>(word[start])) != 0;
+  };
+  return words.size() <= 2 && std::ranges::any_of(words, numeric);
+}
+
 bool is_missing_value(std::string_view text) {
   const std::string word = lower_case(trimmed(text));
   return word == "nan" || word == "inf" || word == "null" || word == "none" ||
@@ -109,6 +120,7 @@ bool TableTrace::take_as_preamble(std::string_view record) {
   const bool under_header = header_ && header_->layout.complete();
   if (under_header || !has_a_word(record) || is_missing_value(record)) return false;
   if (preamble_lines_ == 0) first_title_ = record;
+  if (is_worded_number(record)) doubtful_title_ = record;
   if (++preamble_lines_ > kMaxTitleLines) finish();
   return true;
 }
@@ -166,6 +178,9 @@ void TableTrace::finish() const {
   if (!in_body_ && !header_ && preamble_lines_ > 0)
     reject("no column is named as a token count in {} or below; {}", in_quotes(first_title_),
            kHeaderAdvice);
+  if (in_body_ && !header_ && !doubtful_title_.empty())
+    reject("{} could be a title or a length; write the number alone, or remove the line",
+           in_quotes(doubtful_title_));
   if (in_body_ && !header_ && !surely_one_column_)
     reject("every row could be one number such as 8,192 or two columns; {}", kHeaderAdvice);
 }

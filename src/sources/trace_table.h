@@ -39,6 +39,7 @@ class TableTrace {
   std::vector<std::string_view> cells_;
   std::size_t first_row_cells_ = 0;
   std::string first_title_;
+  std::string doubtful_title_;
   int preamble_lines_ = 0;
   bool in_body_ = false;
   bool surely_one_column_ = false;

@@ -107,10 +107,11 @@ class TreeBuilder : public YAML::EventHandler {
     }
   }
 
-  static void add_to_map(Open& map, Yaml value) {
+  void add_to_map(Open& map, Yaml value) {
     if (!map.key) {
       if (!map.keys.insert(value.text()).second)
         value.fail(fmt::format("the key {} is given twice", in_quotes(value.scalar)));
+      tree_bytes_ -= static_cast<Bytes>(sizeof(Yaml) + file_.size());  // It joins its value.
       map.key = std::move(value);
       return;
     }
@@ -135,7 +136,11 @@ class TreeBuilder : public YAML::EventHandler {
 }  // namespace
 
 Yaml parse_yaml(std::string_view text, const std::string& file) {
-  std::istringstream stream{std::string(text)};
+  // YAML ends a line at a lone CR too, but yaml-cpp does not.
+  std::string lines(text);
+  for (std::size_t at = lines.find('\r'); at != std::string::npos; at = lines.find('\r', at + 1))
+    if (lines[at + 1] != '\n') lines[at] = '\n';
+  std::istringstream stream(std::move(lines));
   TreeBuilder builder(file);
   try {
     YAML::Parser parser(stream);

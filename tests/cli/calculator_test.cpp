@@ -32,18 +32,50 @@ TEST_CASE("text and JSON agree, and the ledger adds up") {
                                                   json.number("memory.kv_pool_bytes"));
 }
 
-TEST_CASE("a no exits 1 with the full report, and each change makes it yes") {
-  const std::string base = "kvplan fit llama-3-8b --gpu h100 --conversations 70 --json ";
-  const CliResult no = run_shell(base + "--context 8k");
+TEST_CASE("a no exits 1 with the full report, and each change gives what it promises") {
+  const auto [question, context, needed] = GENERATE(table<std::string, std::string, std::string>({
+      {"llama-3-8b --conversations 62", "8k", "--weight-dtype"},
+      {"llama-3-8b --conversations 62 --weights 16GiB", "8k", "--kv-dtype fp8"},
+      {"llama-3-8b --conversations 2000", "1k", " and --max-num-seqs 2000 in --engine-args"},
+      {"llama-3-70b --conversations 1", "32k", " and --context 8192"},
+      {"llama-3-70b --conversations 900", "8k", " --dp "},
+  }));
+  const std::string base = "kvplan fit --gpu h100 --json " + question + ' ';
+  const CliResult no = run_shell(base + "--context " + context);
   CHECK(no.status == 1);
   CHECK(no.text("fits") == "false");
-  REQUIRE(no.size("changes") >= 3);
+  CHECK_THAT(no.text("changes"), mentions(needed));
   for (std::size_t i = 0; i < no.size("changes"); ++i) {
-    const std::string change = no.text("changes." + std::to_string(i) + ".options");
-    CAPTURE(change);
-    CHECK(run_shell(base + change + (change.starts_with("--context") ? "" : " --context 8k"))
-              .status == 0);
+    const std::string path = "changes." + std::to_string(i);
+    std::string change = no.text(path + ".options");
+    if (const std::size_t joint = change.find(" and "); joint != std::string::npos)
+      change.replace(joint, 5, change.ends_with("--engine-args") ? " --engine-args '" : " ");
+    if (change.ends_with("--engine-args")) change.replace(change.rfind(" in "), 17, "'");
+    if (change.find("--context") == std::string::npos) change += " --context " + context;
+    CAPTURE(question, change);
+    const CliResult yes = run_shell(base + change);
+    REQUIRE(yes.status == 0);
+    CHECK(yes.number("capacity.conversations") == no.number(path + ".conversations"));
   }
+}
+
+TEST_CASE("a no names the limit that is really in the way") {
+  CHECK_THAT(run_shell("kvplan fit llama-3-8b --gpu h100 --conversations 5000").out,
+             mentions("limited by --max-num-seqs"));
+  CHECK_THAT(run_shell("kvplan fit llama-3.1-8b --gpu l4 --context 4k --engine-args "
+                       "'--max-model-len 131072'")
+                 .out,
+             mentions("--max-model-len 4096 in --engine-args"));
+  CHECK_THAT(run_shell("kvplan plan llama-3-8b --gpu l4 --conversations 9 --tpot 0.1").out,
+             mentions("of 8,192 tokens") && mentions("The quickest seen"));
+}
+
+TEST_CASE("a config can come on standard input") {
+  const CliResult result = run_shell(
+      "kvplan size - --json",
+      R"({"model_type": "llama", "num_hidden_layers": 2, "hidden_size": 256, "vocab_size": 99,
+          "num_attention_heads": 4, "intermediate_size": 512, "max_position_embeddings": 64})");
+  CHECK(result.number("cache.bytes_per_token") == 2 * 2 * 256 * 2);
 }
 
 TEST_CASE("a change to a pasted flag is in that flag's own meaning") {

@@ -154,7 +154,11 @@ TEST_CASE("a baseline catches lost capacity and names the line that moved") {
     CHECK(gate.run(a, {"--baseline=base.json", "--max-drop=100%"}).status == 2);
     CHECK(gate.run(a, {"--max-drop=5%"}).status == 2);
     CHECK(gate.run(a, {"--baseline=missing.json"}).status == 2);
-    for (const char* text : {"", "[]", R"({"format": 2, "checks": []})", "<<<<<<< HEAD"}) {
+    CHECK(gate.run(a, {"--save-baseline=./kvplan.yaml"}).status == 2);
+    const std::string twice = R"({"format": 1,)" + saved.substr(1);
+    for (const std::string& text :
+         std::vector<std::string>{"", "[]", R"({"format": 2, "checks": []})", "<<<<<<< HEAD", twice,
+                                  std::string(1000, '[')}) {
       gate.folder.write("base.json", text);
       CHECK(gate.run(a, compared).status == 2);
     }
@@ -165,7 +169,7 @@ TEST_CASE("a check's name stays text in every format") {
   const auto [format, escaped] = GENERATE(table<std::string, std::string>({
       {"text", "FAIL  =<b>|\"&,5%\\x0a::x (kvplan.yaml:3)"},
       {"json", R"("name": "=<b>|\"&,5%\n::x")"},
-      {"csv", "\"'=<b>|\"\"&,5%\n::x\",FAIL"},
+      {"csv", R"("'=<b>|""&,5%\x0a::x",FAIL)"},
       {"markdown", R"(| =\<b\>\|"\&,5%\\x0a::x | FAIL |)"},
       {"junit", R"(name="=&#60;b&#62;|&#34;&#38;,5%\x0a::x" file="kvplan.yaml" line="3")"},
       {"github",
@@ -175,6 +179,27 @@ TEST_CASE("a check's name stays text in every format") {
       R"(- {name: "=<b>|\"&,5%\n::x", require: {conversations: 65}})", {"--format", format});
   CHECK(result.status == 1);
   CHECK_THAT(result.out, mentions(escaped));
+}
+
+TEST_CASE("a required context does not cut a trace short") {
+  const Gate gate;
+  gate.folder.write("trace.txt", "8192\n");
+  CHECK(gate.run("- {name: a, lengths: trace.txt, require: {conversations: 65, context: 1k}}")
+            .status == 1);
+}
+
+TEST_CASE("a server that is too slow when full is told what to cap") {
+  CHECK_THAT(Gate().run("- {name: a, engine: vllm, require: {tpot: 15ms}}").out,
+             mentions("passes with --max-num-seqs "));
+}
+
+TEST_CASE("a name that is not UTF-8 stays text, and finds its baseline") {
+  const Gate gate;
+  const std::string check = "- {name: caf\xE9, require: {conversations: 65}}";
+  for (const char* format : {"text", "csv", "markdown", "junit", "github"})
+    CHECK_THAT(gate.run(check, {"--format", format}).out, mentions("\\xe9") && !mentions("\xE9"));
+  gate.run(check, {"--save-baseline", "base.json"});
+  CHECK_THAT(gate.run(check, {"--baseline", "base.json"}).out, mentions("baseline: still 64"));
 }
 
 }  // namespace kvplan

@@ -87,4 +87,11 @@ TEST_CASE("property: quoted words split back unchanged") {
   }
 }
 
+TEST_CASE("printable text keeps letters of any script, and escapes the rest") {
+  CHECK(printable("caf\u00e9 \u6a21\u578b \U0001F600") == "caf\u00e9 \u6a21\u578b \U0001F600");
+  CHECK(printable("\t\x7F\xC2\x9B") == R"(\x09\x7f\xc2\x9b)");
+  CHECK(printable("\xE9 \xC0\xAF \xED\xA0\x80 \xE6\xA8") ==
+        R"(\xe9 \xc0\xaf \xed\xa0\x80 \xe6\xa8)");
+}
+
 }  // namespace kvplan

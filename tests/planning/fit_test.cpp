@@ -3,6 +3,7 @@
 #include "core/reshape.h"
 #include "planning/notes.h"
 #include "planning/remedies.h"
+#include "planning/search.h"
 #include "sources/catalog.h"
 #include "support/catch.h"
 #include "support/models.h"
@@ -141,6 +142,38 @@ TEST_CASE("property: every engine's answers are ordered, add up, and invert") {
     if (longest < *query.model->max_context) CHECK_FALSE(evaluate(inverse).fits);
   }
   CHECK(answered >= 15);
+}
+
+TEST_CASE("the risk is for all replicas together") {
+  // Two conversations overflow a pool only when both are long: once in 400.
+  Query query = textbook_query();
+  query.kv_pool_bytes = kGiB + kGiB / 2;
+  query.lengths = std::make_shared<Lengths>(Lengths{{{4096, 19}, {8192, 1}}});
+  query.dp = 3;  // 0.75% that one of them does
+  CHECK(fit(query).capacity.conversations == 6);
+  query.dp = 5;  // 1.24%
+  CHECK(fit(query).capacity.conversations == 5);
+}
+
+TEST_CASE("cutting real conversations short is no remedy") {
+  Query query = textbook_query();
+  query.lengths = std::make_shared<Lengths>(Lengths{{{4096, 1}, {8192, 1}}});
+  query.conversations = 100;
+  Plan plan = fit(query);
+  advise(plan);
+  REQUIRE_FALSE(plan.changes.empty());
+  for (const Change& change : plan.changes) CHECK_THAT(change.options, !mentions("--context"));
+}
+
+TEST_CASE("a search finds the same value from any guess") {
+  for (Count answer = 0; answer <= 7; ++answer) {
+    for (Count guess = -1; guess <= 9; ++guess) {
+      CHECK(largest_passing(1, 7, guess, [&](Count n) { return n <= answer; }).value_or(0) ==
+            answer);
+      CHECK(smallest_passing(0, 6, guess, [&](Count n) { return n >= answer; }).value_or(7) ==
+            answer);
+    }
+  }
 }
 
 }  // namespace kvplan

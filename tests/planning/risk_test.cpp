@@ -107,4 +107,22 @@ TEST_CASE("on heavy tails the count agrees with sampling") {
   }
 }
 
+TEST_CASE("the bytes at a risk are never under the binomial's, nor 2% of the pool over") {
+  const Demand common{1009, 9};
+  const Demand rare{20'011, 1};
+  constexpr Bytes kPool = 4'000'000;
+  for (const Count count : {1, 7, 150, 1000}) {
+    Count rares = 0;
+    while (binomial_tail(count, 0.1, rares) > 0.01) ++rares;
+    const Bytes exact = rares * rare.bytes + (count - rares) * common.bytes;
+    const Bytes bytes = bytes_at_risk({common, rare}, count, kPool, 0.01).value();
+    CHECK(bytes >= exact);
+    CHECK(bytes <= exact + kPool / 50);
+  }
+  CHECK(bytes_at_risk({common, rare}, 7, kPool, 0) == 7 * rare.bytes);
+  CHECK(bytes_at_risk({common}, 7, kPool, 0.01) == 7 * common.bytes);
+  CHECK_FALSE(bytes_at_risk({common, rare}, 1400, kPool, 0.01));
+  CHECK_FALSE(bytes_at_risk({common, rare}, 1, 0, 0.01));
+}
+
 }  // namespace kvplan

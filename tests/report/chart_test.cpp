@@ -32,7 +32,7 @@ Plan llama_on(Bytes memory_bytes) {
 TEST_CASE("any bytes become XML text") {
   CHECK(xml_text("<a b=\"c\">&") == "&#60;a b=&#34;c&#34;&#62;&#38;");
   CHECK(xml_text("caf\xC3\xA9\x01") == "caf\xC3\xA9\\x01");
-  CHECK(xml_text("a\xFF-\xEF\xBF\xBF") == "a\xEF\xBF\xBD-\xEF\xBF\xBD");
+  CHECK(xml_text("a\xFF-\xEF\xBF\xBF") == R"(a\xff-\xef\xbf\xbf)");
 }
 
 TEST_CASE("capacity is drawn on logarithmic axes, without the points where nothing fits") {

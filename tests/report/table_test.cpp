@@ -7,7 +7,7 @@ namespace kvplan {
 TEST_CASE("names stay text in every table format") {
   const Table table{{{"name"}, {"count", true}}, {{"=a|<b>,\"c\"", "-1,024"}, {"\u00e9\x1b", "7"}}};
   CHECK(render_table(table, Format::csv) ==
-        "name,count\n\"'=a|<b>,\"\"c\"\"\",-1024\n\u00e9\x1b,7\n");
+        "name,count\n\"'=a|<b>,\"\"c\"\"\",-1024\n\u00e9\\x1b,7\n");
   CHECK(
       render_table(table, Format::markdown) ==
       "| name | count |\n| --- | ---: |\n| =a\\|\\<b\\>,\"c\" | -1,024 |\n| \u00e9\\\\x1b | 7 |\n");

@@ -25,7 +25,8 @@ Histogram histogram_of(const std::string& text) {
 
 TEST_CASE("a trace gives the same lengths however it was saved") {
   const std::string text = GENERATE(
-      "8192\n500\n500", "\xEF\xBB\xBF 8192\r\n\r\n500\r\n500\r\n", "8192\r500\r500\r",
+      "8192\n500\n500", "Table 1\ntokens\n8192\n500\n500",
+      "\xEF\xBB\xBF 8192\r\n\r\n500\r\n500\r\n", "8192\r500\r500\r",
       "Traffic of March\n\n8,192\n500\n# a pause\n0\n500\n", "tokens\n8k\n500.0\n5e2\n",
       "\"8,192\";\n500;\n500;\n", "```\n8 192\n500\n500\n```\n",
       "TIMESTAMP,ContextTokens,GeneratedTokens\r\n18:15,8000,192\r\n18:16,400,100\r\n18:17,500,0",
@@ -52,6 +53,8 @@ TEST_CASE("a trace that is ambiguous or broken is refused with its line and caus
       {"a_b,latency\n374,44\n", "t:2: '374,44' has several columns"},
       {"500\n8.192\n", "t:2: '8.192' could be thousands or a fraction"},
       {"500\n\n-3\n", "t:3: '-3' is not a whole number"},
+      {"about 418\n500\n", "'about 418' could be a title or a length"},
+      {"418 tokens\n500\n", "could be a title or a length"},
       {"NaN\n500\n", "t:1: 'NaN' is not a whole number"},
       {"500\n99999999999999999999\n", "t:2: '99999999999999999999' is over the limit"},
       {"input_tokens\n500\n", "no output tokens"},

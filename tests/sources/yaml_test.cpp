@@ -14,6 +14,13 @@ TEST_CASE("YAML anchors and merges work, and the map's own keys win") {
   CHECK(document.at("b").at("y").as(parse_count) == 10);
 }
 
+TEST_CASE("YAML lines may end in LF, CRLF or CR") {
+  const std::string ending = GENERATE("\n", "\r\n", "\r");
+  const Yaml document = parse_yaml(fmt::format("a: 1 # one{0}b:{0}  c: 2{0}", ending), "f");
+  CHECK(document.at("b").at("c").text() == "2");
+  CHECK(document.at("b").at("c").line == 3);
+}
+
 TEST_CASE("YAML faults name the file and line") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
       {"a: 1\nb: 2\na: 3\n", "f:3: the key 'a' is given twice"},
