@@ -14,7 +14,7 @@ void check_fits(const Shape& shape, const Card& card) {
   CHECK(tiling.stages >= 2);
   CHECK(tiling.shared_bytes <= card.shared_bytes_per_block);
   CHECK(blocks_per_sm * (tiling.shared_bytes + 1024) <= card.shared_bytes_per_sm);
-  const int registers = shape.key_dim <= 64 ? 128 : (shape.key_dim <= 128 ? 168 : 256);
+  const int registers = std::array{128, 168, 256, 256, 256}.at(tiling.variant);
   CHECK(blocks_per_sm * tiling.threads * registers <= 64 << 10);
   CHECK(tiling.head_blocks * tiling.head_warps * 16 >= shape.group());
 }

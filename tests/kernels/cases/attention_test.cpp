@@ -111,9 +111,9 @@ TEST_CASE("one sequence split many ways merges to the same bits every time") {
 }
 
 TEST_CASE("scores far beyond the range of exp2 in float32 are right") {
-  Shape shape = heads(4, 1, 64, 64, Element::kFp8);
+  Shape shape = heads(16, 1, 64, 64, Element::kFp8);
   shape.key_scale = 80;
-  check_case({shape, {400, 20}});
+  check_case({shape, {700, 20}});
 }
 
 TEST_CASE("a score somewhat above the running maximum is right, whether or not it raises it") {

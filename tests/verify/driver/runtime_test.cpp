@@ -29,7 +29,8 @@ Outcome verify_through_cuda() {
 }
 
 void check_card_given_back() {
-  CHECK(runtime.misuse == std::vector<std::string>{});
+  CAPTURE(runtime.misuse);
+  CHECK(runtime.misuse.empty());
   CHECK(runtime.blocks.empty());
   CHECK(runtime.handles == 0);
   CHECK_FALSE(runtime.open);
