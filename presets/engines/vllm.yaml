@@ -58,6 +58,7 @@ releases:
     logit_bytes_sorting: 38
     logit_bytes_v2: 6
     compile_peak: false
+    pinned_blocks: false
     runtime_mib: [90, 90]
     nvswitch_mib: 1340
   - {since: 0.10.1, source: logs, logit_bytes: 12}
@@ -86,10 +87,11 @@ releases:
     runner_v2_families: [qwen3, llama, mistral, deepseek_v2, qwen2_moe, granitemoe]
   - {since: 0.25.0, source: wheel, runner_v2: dense, cache_types: [fp8, fp8_e5m2, fp8_ds_mla, int8, fp8_per_token_head, int4, nvfp4]}
   - {since: 0.26.0, source: wheel, overlapping_batches: true, state_dcp: true}
-  - {since: 0.27.0, source: wheel and logs, state_latent_alignment: 128, penalties_charged: true, runtime_mib: [140, 300]}
+  - {since: 0.27.0, source: wheel and logs, state_latent_alignment: 128, penalties_charged: true, pinned_blocks: true, runtime_mib: [140, 300]}
   - {since: 0.28.0, source: wheel, largest_batch_tier: true, state_prefix_default: true, state_aligned_default: true}
   - {since: 0.29.0, source: wheel, runner_v2: all, graphs_charged: all, null_block_checked: true, packed_groups: true}
   - {since: 0.30.0, source: wheel, host_table_families: [qwen4_exp], yarn_stretches_limit: false}
+  - {since: 0.31.0, source: wheel, pinned_blocks: false}
   - {since: 0.32.0, source: wheel, nvfp4_capability: 80, state_checkpoints: [mamba2, kimi_delta]}
   - {since: 0.33.0, source: wheel, logit_bytes_v2: 8, state_checkpoints: [mamba2, kimi_delta, gated_delta]}
   - {since: 0.34.0, source: wheel, extensible: true, block_tokens: 64}

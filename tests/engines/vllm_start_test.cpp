@@ -44,6 +44,9 @@ TEST_CASE("vLLM's pool is estimated within 3% of the log, and inside the range")
       {query(qwen14, "0.17.0", full), 45.34},
       {query(qwen7, "0.19.0", full + "-tp 4"), 67.34},
       {query(qwen7, "0.34.0", "--gpu-memory-utilization 0.9 -q fp8", "l4"), 9.73},
+      {query(qwen7, "0.34.0", "--gpu-memory-utilization 0.9 --kv-cache-dtype fp8", "l4"), 3.06},
+      // 0.36 leaves compilation out of its peak, so it starts as 0.34 restarts.
+      {query(qwen7, "0.36.0", "--gpu-memory-utilization 0.9", "l4"), 4.21},
   };
   for (const Row& row : rows) {
     INFO(row.query.engine->version + " " + join(row.query.engine_args, " "));
@@ -56,6 +59,43 @@ TEST_CASE("vLLM's pool is estimated within 3% of the log, and inside the range")
   const Ledger restart = evaluate(query(qwen7, "0.34.0", "", "l4")).deployment.ledger;
   CHECK(ratio(restart.pool_bytes, kGiB) <= 5.14);
   CHECK(ratio(restart.pool_high_bytes, kGiB) >= 5.14);
+}
+
+TEST_CASE("vLLM's graphs on Hopper and collectives on a pair are as logged") {
+  const auto pool_gib = [](const Query& asked) {
+    return ratio(evaluate(asked).deployment.ledger.pool_bytes, kGiB);
+  };
+  CHECK(pool_gib(query(llama_shape(), "0.32.0", "")) == Approx(55.06).margin(0.2));
+  Query pair =
+      query(llama_shape(), "0.32.0",
+            "-tp 2 --gpu-memory-utilization 0.9 --max-num-batched-tokens 8192", "rtx-a6000");
+  pair.gpu.memory_bytes = scaled(kGiB, 47.4);
+  CHECK(pool_gib(pair) == Approx(34.07).margin(0.3));
+}
+
+TEST_CASE("vLLM's range holds a first start that pays for compiling twice") {
+  const Model qwen7 = qwen_dense(28, 3584, {28, 4, 128, 128}, 18'944, 152'064, 32'768);
+  const auto ledger = [&](const char* version) {
+    return evaluate(query(qwen7, version, "--gpu-memory-utilization 0.9", "rtx-5090"))
+        .deployment.ledger;
+  };
+  CHECK(ratio(ledger("0.29.0").pool_low_bytes, kGiB) <= 11.17);
+  CHECK(ratio(ledger("0.29.0").pool_high_bytes, kGiB) >= 12.91);  // the restart
+  // From 0.31 the allocator may not split a large block while vLLM profiles.
+  CHECK(ratio(ledger("0.31.0").pool_low_bytes, kGiB) > 11.17);
+}
+
+TEST_CASE("vLLM's warm-up holds a state for every slot, unless the kernel works in place") {
+  const auto peak = [](const char* version, const char* gpu) {
+    const Query asked =
+        query(*Catalog().model("qwen3.5-9b"), version,
+              "--max-num-seqs 512 --max-num-batched-tokens 2048 -O0 --language-model-only", gpu);
+    return evaluate(asked).deployment.ledger.overhead.at(0).bytes;
+  };
+  const Bytes states_bytes = Bytes{512} * 524'288 * (4 + 4 + 2);
+  CHECK(peak("0.36.0", "a100-80gb") > states_bytes);
+  CHECK(peak("0.36.0", "h100") < states_bytes / 2);
+  CHECK(peak("0.33.0", "a100-80gb") < states_bytes / 2);
 }
 
 TEST_CASE("vLLM 0.10's sampler takes three times as much without FlashInfer") {

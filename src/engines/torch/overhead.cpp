@@ -99,9 +99,10 @@ Estimate collective_memory(const Gpu& gpu, const Parallel& parallel, Bytes nvswi
   const Count ranks = collective_ranks(parallel);
   if (ranks == 1) return {};
   if (has_nvswitch(gpu)) return {nvswitch_bytes, scaled(nvswitch_bytes, 0.4), 512 * kMiB};
-  // Buffers come with each peer, and depend on links that a card's name does not tell.
-  const Bytes bytes = std::min<Count>(ranks - 1, 3) * 250 * kMiB;
-  return {bytes, scaled(bytes, 0.9), kGiB};
+  // A pair adds nothing to its communicator. The rest depends on links that a card's name does not
+  // tell.
+  const Bytes bytes = ranks > 2 ? 750 * kMiB : 0;
+  return {bytes, bytes, kGiB};
 }
 
 }  // namespace kvplan

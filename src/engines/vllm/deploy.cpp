@@ -96,15 +96,22 @@ class VllmStart {
 
   // With no pasted flags the command is kvplan's to choose, so it chooses one that starts.
   void lower_sequences_to_start() {
-    const Count available = surest_blocks();
-    if (!needs_a_block_a_sequence() || available == 0 || available >= settings_.max_sequences)
+    const Count usual = settings_.max_sequences;
+    if (!needs_a_block_a_sequence() || surest_blocks() >= usual) return;
+    // Fewer sequences leave more blocks, so no step goes below half.
+    while (settings_.max_sequences > std::max<Count>(surest_blocks(), 1)) {
+      settings_.max_sequences = std::max(surest_blocks(), settings_.max_sequences / 2);
+      measure();
+    }
+    if (surest_blocks() == 0) {
+      settings_.max_sequences = usual;
+      measure();
       return;
+    }
     settings_.notes.push_back(
         fmt::format("The command lowers --max-num-seqs from {} to {}: vLLM does not start with "
                     "more sequences than state blocks.",
-                    settings_.max_sequences, available));
-    settings_.max_sequences = available;
-    measure();
+                    usual, settings_.max_sequences));
   }
 
   Tokens longest_request(Count blocks) const {

@@ -61,6 +61,7 @@ Ledger vllm_ledger(const Query& query, const VllmSettings& settings, const Shard
   charge("CUDA graphs", profile.graphs);
   charge("collectives", profile.collectives);
   charge("runtime", profile.runtime);
+  doubt.add({0, 0, profile.pinned_bytes});
   if (unlogged_feature(query, settings)) {
     const Bytes overhead = ledger.overhead_bytes();
     doubt.add({0, overhead / 3, plus(overhead / 2, kGiB)});
@@ -71,12 +72,16 @@ Ledger vllm_ledger(const Query& query, const VllmSettings& settings, const Shard
   ledger.outside_label = fmt::format("outside vLLM's {:.4g}%", 100 * settings.utilization);
   if (settings.extensible) {
     const Estimate context = vllm_context_memory(query.gpu, settings.parallel);
-    const Bytes margin =
-        std::max((query.gpu.amd ? 2 : 1) * kGiB, scaled(profile.activations.bytes, 0.75));
+    const auto margin_for = [&](Bytes peak) {
+      return std::max((query.gpu.amd ? 2 : 1) * kGiB, scaled(peak, 0.75));
+    };
+    const Estimate& peak = profile.activations;
+    const Bytes margin = margin_for(peak.bytes);
     if (const Bytes reachable = total - context.bytes - margin; reachable < budget) {
       budget = reachable;
       ledger.outside_label = "context, vLLM's margin";
       doubt.add(context);
+      doubt.add({0, 0, margin_for(plus(peak.bytes, peak.over_bytes)) - margin});
     }
   }
 

@@ -9,6 +9,7 @@ namespace {
 
 constexpr Bytes kBlasWorkspaceBytes = 40 * kMiB;
 constexpr Bytes kFlashInferWorkspaceBytes = 394 * kMiB;
+constexpr Bytes kFlashInferPlanBytes = 8 * kMiB;
 constexpr Bytes kWarmUpBytes = 100 * kMiB;  // kernels that only real requests load
 
 // 1, 2, 4, then steps of 8 up to 256 and of 16 beyond.
@@ -51,17 +52,19 @@ class VllmProfiler {
 
   Estimate graphs() const {
     if (!settings_.graphs_charged) return {};
-    const Tokens usual = is_datacenter_blackwell(gpu_) && settings_.runner_v2 ? 1024 : 512;
-    const Tokens largest =
-        std::min(settings_.batch_tokens,
-                 settings_.largest_graph.value_or(std::min(times(2, decode_tokens()), usual)));
-    const auto captured = [&](Tokens up_to) {
-      return settings_.graph_sizes.value_or(capture_sizes(up_to));
-    };
-    const Count piecewise = settings_.piecewise_graphs ? captured(largest) : 0;
-    const Count full = settings_.full_graphs ? captured(std::min(largest, decode_tokens())) : 0;
+    const Count piecewise = settings_.piecewise_graphs ? captured(settings_.batch_tokens) : 0;
     // With LoRA, each is captured with and without adapters.
-    return graph_memory(shard_, (piecewise + full) * (settings_.lora_slots > 0 ? 2 : 1));
+    const Estimate usual =
+        graph_memory(shard_, (piecewise + full_graphs()) * (settings_.lora_slots > 0 ? 2 : 1));
+    if (!settings_.runner_v2 || !has_nvswitch(gpu_)) return usual;
+    // Runner V2 logs twice as much on Hopper as on other cards, both as estimated and as captured.
+    return {times(2, usual.bytes), usual.bytes, usual.over_bytes};
+  }
+
+  // A freed block counts as consumed for as long as any small tensor lives in it. Whether one does
+  // depends on the order of allocations, so it only widens the range.
+  Bytes pinned_bytes() const {
+    return rules_.flag("pinned_blocks") ? std::max(compile_peak(), expert_workspace()) : 0;
   }
 
   // Loaded kernels, library workspaces and buffers that stay.
@@ -71,6 +74,9 @@ class VllmProfiler {
     // Attention first runs when graphs are captured or the model warms up.
     if (settings_.flashinfer && (settings_.extensible || graphs.bytes > 0))
       bytes += kFlashInferWorkspaceBytes;
+    // Each decode graph keeps its own plan, which only a measurement after capture sees.
+    if (settings_.flashinfer && settings_.extensible && !is_datacenter_blackwell(gpu_))
+      bytes = plus(bytes, times(full_graphs(), kFlashInferPlanBytes));
     // A sparse indexer gathers the 132-byte keys of 40 requests of the longest length.
     if (has_side_caches(model_)) bytes = plus(bytes, times(settings_.max_length, 40, 132));
     // For penalties, the sampler counts every token of every sequence in 32 bits.
@@ -85,6 +91,15 @@ class VllmProfiler {
   Tokens decode_tokens() const {
     return times(settings_.max_sequences, plus(1, settings_.draft_tokens));
   }
+  // How many graphs cover batches of up to `tokens`.
+  Count captured(Tokens tokens) const {
+    const Tokens usual = is_datacenter_blackwell(gpu_) && settings_.runner_v2 ? 1024 : 512;
+    const Tokens largest =
+        settings_.largest_graph.value_or(std::min(times(2, decode_tokens()), usual));
+    return settings_.graph_sizes.value_or(
+        capture_sizes(std::min({tokens, largest, settings_.batch_tokens})));
+  }
+  Count full_graphs() const { return settings_.full_graphs ? captured(decode_tokens()) : 0; }
   Bytes stream_bytes() const { return times(model_.hidden_size, settings_.element_bytes); }
   Bytes for_batch(Bytes bytes_per_token) const {
     return times(bytes_per_token, settings_.batch_tokens, settings_.element_bytes / 2);
@@ -116,12 +131,30 @@ class VllmProfiler {
              expert_bytes_ - expert_workspace(),
              times(decompressed, decompressed_bytes_per_token(shard_)));
     if (!settings_.extensible) return forward;
-    // Warm-up also scores a prompt, 1,024 tokens at a time, and vLLM then holds back what the
-    // allocator reserved, which is more than it handed out.
+    // After warm-up vLLM holds back what the allocator reserved, which is more than it handed out.
     constexpr double kReservedPerAllocated = 1.5;
-    const Tokens scored = shard_.last_stage ? std::min<Tokens>(settings_.batch_tokens, 1024) : 0;
-    return scaled(std::max(forward, times(scored, model_.vocabulary, settings_.element_bytes)),
-                  kReservedPerAllocated);
+    // Warm-up also scores a prompt, 1,024 tokens at a time, with two such chunks alive at once.
+    const Tokens scored = shard_.last_stage ? std::min<Tokens>(settings_.batch_tokens, 2048) : 0;
+    return std::max(plus(scaled(forward, kReservedPerAllocated), prefill_state_bytes()),
+                    times(scored, model_.vocabulary, settings_.element_bytes));
+  }
+
+  // Warm-up starts a prompt in every slot, and a chunked scan holds one layer's state of each: as
+  // stored, in 32 bits, and for the delta rule in 16 bits too.
+  Bytes prefill_state_bytes() const {
+    using enum State::Kind;
+    // FlashInfer's kernel works in the cache itself.
+    const bool in_place = !gpu_.amd && gpu_.compute_capability.value_or(0) >= 90;
+    Bytes most = 0;
+    for (const Layer& layer : shard_.layers)
+      for (const State& state : layer.states) {
+        const bool delta = state.kind == kimi_delta || (state.kind == gated_delta && !in_place);
+        if (!delta && state.kind != mamba2) continue;
+        const Bytes stored =
+            settings_.recurrent_element_bytes.value_or(state.recurrent_element_bytes);
+        most = std::max(most, times(state.recurrent_elements, stored + (delta ? 6 : 4)));
+      }
+    return times(most, std::min(settings_.max_sequences, settings_.batch_tokens));
   }
 
   // Every rank of the last stage holds all the logits, in several copies.
@@ -182,9 +215,12 @@ VllmProfile vllm_profile(const Query& query, const VllmSettings& settings, const
   const VllmProfiler profiler(query, settings, shard);
   const Estimate graphs = profiler.graphs();
   return {
-      profiler.weights(), profiler.activations(), graphs,
+      profiler.weights(),
+      profiler.activations(),
+      graphs,
       collective_memory(query.gpu, settings.parallel, query.engine->count("nvswitch_mib") * kMiB),
-      profiler.runtime(graphs)};
+      profiler.runtime(graphs),
+      profiler.pinned_bytes()};
 }
 
 }  // namespace kvplan

@@ -12,6 +12,7 @@ struct VllmProfile {
   Estimate graphs;
   Estimate collectives;
   Estimate runtime;
+  Bytes pinned_bytes = 0;  // freed, but perhaps still charged
 };
 VllmProfile vllm_profile(const Query& query, const VllmSettings& settings, const Shard& shard);
 
