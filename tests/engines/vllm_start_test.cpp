@@ -85,6 +85,16 @@ TEST_CASE("vLLM's range holds a first start that pays for compiling twice") {
   CHECK(ratio(ledger("0.31.0").pool_low_bytes, kGiB) > 11.17);
 }
 
+TEST_CASE("vLLM's range holds a start that overestimates its own graphs") {
+  Model gemma = *Catalog().model("gemma-4-31b-nvfp4");
+  gemma.exact_weights_bytes = scaled(kGiB, 30.63);
+  gemma.weights_given = true;
+  const Plan plan = evaluate(query(gemma, "0.33.0",
+                                   "--max-model-len 32768 --gpu-memory-utilization 0.94 "
+                                   "--kv-cache-dtype fp8 --language-model-only"));
+  CHECK(ratio(plan.deployment.ledger.pool_low_bytes, kGiB) <= 35.0);  // as logged
+}
+
 TEST_CASE("vLLM's warm-up holds a state for every slot, unless the kernel works in place") {
   const auto peak = [](const char* version, const char* gpu) {
     const Query asked =

@@ -58,7 +58,10 @@ class VllmProfiler {
         graph_memory(shard_, (piecewise + full_graphs()) * (settings_.lora_slots > 0 ? 2 : 1));
     if (!settings_.runner_v2 || !has_nvswitch(gpu_)) return usual;
     // Runner V2 logs twice as much on Hopper as on other cards, both as estimated and as captured.
-    return {times(2, usual.bytes), usual.bytes, usual.over_bytes};
+    const Bytes bytes = times(2, usual.bytes);
+    // Until 0.34 it charges one sampled graph times their number, which has been 2.3 times too
+    // much.
+    return {bytes, usual.bytes, settings_.extensible ? usual.over_bytes : scaled(bytes, 1.5)};
   }
 
   // A freed block counts as consumed for as long as any small tensor lives in it. Whether one does
