@@ -26,6 +26,8 @@ double parse_risk(std::string_view text) {
   return risk;
 }
 
+Tokens parse_prefix(std::string_view text) { return trimmed(text) == "0" ? 0 : parse_tokens(text); }
+
 Gpu chosen_gpu(const Options& options, Catalog& catalog, const std::optional<Gpu>& given) {
   const auto find = [&](const std::string& name) {
     return lower_case(name) == "auto" ? local_gpu(catalog) : catalog.gpu(name, options.folder);
@@ -47,9 +49,9 @@ Gpu chosen_gpu(const Options& options, Catalog& catalog, const std::optional<Gpu
 }  // namespace
 
 Count parse_ranks(std::string_view text) {
-  const Count ranks = parse_count(text);
-  if (ranks > kMaxRanks)
-    reject("{} is over the limit of {}", in_quotes(text), with_commas(kMaxRanks));
+  const Count ranks = parse_integer(text);
+  if (ranks < 1 || ranks > kMaxRanks)
+    reject("{} is not a whole number from 1 to {}", in_quotes(text), with_commas(kMaxRanks));
   return ranks;
 }
 
@@ -95,7 +97,7 @@ Query make_query(const std::string& source, const Options& options, Catalog& cat
   query.memory_fraction = options.get("memory-fraction", parse_memory_fraction);
   query.kv_pool_bytes = options.get("kv-pool", parse_bytes);
   query.risk = options.get("risk", parse_risk).value_or(query.risk);
-  query.shared_prefix = options.get("shared-prefix", parse_tokens).value_or(0);
+  query.shared_prefix = options.get("shared-prefix", parse_prefix).value_or(0);
   query.tpot_ms = options.get("tpot", parse_milliseconds);
   query.engine_args = options.get("engine-args", split_shell_words).value_or(query.engine_args);
   if (options.has("risk") && !options.has("lengths")) reject("--risk needs --lengths");

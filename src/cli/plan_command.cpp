@@ -153,6 +153,7 @@ Outcome run_plan(const Options& options) {
   PlanReport report{.nearest = std::move(search.nearest),
                     .conversations = *offers.front().query.conversations,
                     .max_gpus = limits.max_gpus,
+                    .fewest_gpus = search.fewest_gpus,
                     .notes = unjudged_notes(search, offers)};
   for (HardwareOption& option : search.options) {
     option.plan = completed_plan(std::move(option.plan), options.format());

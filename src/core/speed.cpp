@@ -161,7 +161,8 @@ std::optional<Speed> decode_speed(const Deployment& deployment, const Gpu& gpu, 
   const Work least{step.weights.bytes - step.optional_weight_bytes + step.cache.bytes,
                    (step.weights.flops + step.cache.flops / 2) / best_gain};
 
-  Speed speed{.conversations = conversations, .floor_ms = peak.ms(least)};
+  Speed speed{
+      .conversations = conversations, .floor_ms = peak.ms(least), .fixed_ms = step.fixed_ms};
   speed.expected_ms =
       sustained.ms({step.weights.bytes, step.weights.flops / (fp8_cores ? 2 : 1)}) +
       sustained.ms(step.cache) + step.fixed_ms +

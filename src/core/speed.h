@@ -12,6 +12,7 @@ struct Speed {
   Count conversations = 0;  // over all replicas
   double floor_ms = 0;      // the roofline: nothing can be faster
   double expected_ms = 0;
+  double fixed_ms = 0;  // the part of that for launches and collectives, whatever the load
   double tokens_per_second = 0;
   double cache_share = 0;  // of the bytes read
 };

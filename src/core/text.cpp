@@ -11,6 +11,7 @@ namespace kvplan {
 namespace {
 
 constexpr std::size_t kLongestQuote = 120;
+constexpr std::size_t kMostSuggestions = 3;
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -102,17 +103,20 @@ std::string in_quotes(std::string_view text) {
 
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& names) {
   const std::string wanted = lower_case(typed.substr(0, kLongestQuote));
-  const std::string* nearest = nullptr;
-  std::size_t least = 2 + wanted.size() / 3;
+  // A part of a name, such as a100 or 4090, is likelier than a slip of the finger.
+  std::vector<std::string> nearest;
+  for (const std::string& name : names)
+    if (wanted.size() > 2 && nearest.size() < kMostSuggestions &&
+        lower_case(name).find(wanted) != std::string::npos)
+      nearest.push_back(in_quotes(name));
+  std::size_t least = nearest.empty() ? 2 + wanted.size() / 3 : 0;
   for (const std::string& name : names) {
-    const std::string candidate = lower_case(name);
-    const bool completes = wanted.size() > 2 && candidate.starts_with(wanted);
-    const std::size_t distance = completes ? 1 : edit_distance(wanted, candidate);
+    const std::size_t distance = edit_distance(wanted, lower_case(name));
     if (distance >= least) continue;
     least = distance;
-    nearest = &name;
+    nearest = {in_quotes(name)};
   }
-  return nearest ? fmt::format("; did you mean {}?", in_quotes(*nearest)) : "";
+  return nearest.empty() ? "" : fmt::format("; did you mean {}?", join(nearest, " or "));
 }
 
 }  // namespace kvplan

@@ -22,7 +22,7 @@ std::string printable(std::string_view text);
 // Users' text for a message: printable, shortened and in single quotes.
 std::string in_quotes(std::string_view text);
 
-// "; did you mean 'x'?" where one of `names` is close to `typed`, else "".
+// "; did you mean 'x'?" where some of `names` contain `typed` or one is close to it, else "".
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& names);
 
 }  // namespace kvplan

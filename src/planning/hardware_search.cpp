@@ -85,6 +85,7 @@ HardwareSearch search_hardware(const std::vector<Offer>& offers, const SearchLim
   for (std::size_t i = 0; i < offers.size(); ++i) {
     try {
       keep_if_nearer(search.nearest, walks[i].emplace(offers[i].query, limits).unsplit());
+      search.fewest_gpus = std::min(search.fewest_gpus, walks[i]->fewest_gpus());
       advance(i);
     } catch (const InputError& error) {
       search.unjudged.push_back({i, error.what()});

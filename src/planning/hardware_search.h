@@ -36,6 +36,7 @@ struct HardwareSearch {
   std::vector<HardwareOption> options;  // best first
   std::vector<Unjudged> unjudged;       // offers that the engine or a missing figure rules out
   std::optional<Plan> nearest;  // the best seen of what does not fit, or else of what is ruled out
+  Count fewest_gpus = kMaxTokens;  // that weights and caches alone need, on the largest card
 };
 
 // Ranks by cost where there are prices, else by GPU count. Of several cards each offer gives its

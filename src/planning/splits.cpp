@@ -112,13 +112,13 @@ SplitWalk::SplitWalk(const Query& query, const SearchLimits& limits)
   if (unsplit_.deployment.refused_as_too_long()) return;
   std::ranges::sort(allowed_dp_);
   const Parallel& flagged = unsplit_.deployment.parallel;
-  const Count fewest = fewest_possible_gpus(unsplit_, certain_share_);
+  fewest_gpus_ = fewest_possible_gpus(unsplit_, certain_share_);
   for (const Count tp : sizes_to_try(limits.tp, flagged.tp, {1, 2, 3, 4, 5, 6, 7, 8, 16})) {
     const bool unusual = limits.tp.empty() && tp != flagged.tp && (tp & (tp - 1)) != 0;
     if (unusual && split_problem(*query.model, {.tp = tp})) continue;
     for (const Count pp : sizes_to_try(limits.pp, flagged.pp, {1, 2, 3, 4, 6, 8}))
       for (const Count dcp : sizes_to_try(limits.dcp, flagged.dcp, {1}))
-        if (tp % dcp == 0) queue({tp, pp, dcp}, ceil_div(fewest, tp * pp));
+        if (tp % dcp == 0) queue({tp, pp, dcp}, ceil_div(fewest_gpus_, tp * pp));
   }
 }
 
@@ -141,6 +141,8 @@ std::optional<Count> SplitWalk::next_gpus() const {
 std::optional<Count> SplitWalk::replicas_worth_trying(const Shape& shape,
                                                       const std::optional<Plan>& plan) const {
   if (plan && plan->fits) return std::nullopt;
+  const auto& tpot_ms = unsplit_.query.tpot_ms;
+  if (plan && plan->speed && tpot_ms && plan->speed->fixed_ms > *tpot_ms) return std::nullopt;
   // Replicas that share the experts each gain room as more are added, so every number that divides
   // the experts is worth a try: any within a node, and whole nodes beyond.
   if (has_experts_ && shape.dp == 1) return plan ? std::optional<Count>(2) : std::nullopt;

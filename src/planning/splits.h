@@ -21,6 +21,9 @@ class SplitWalk {
 
   const Plan& unsplit() const { return unsplit_; }
 
+  // That weights and caches alone need, however they are split.
+  Count fewest_gpus() const { return fewest_gpus_; }
+
   // Why the engine rejected a split, as long as it has accepted none.
   std::optional<std::string> rejection() const { return accepted_ ? std::nullopt : rejection_; }
 
@@ -38,6 +41,7 @@ class SplitWalk {
 
   Plan unsplit_;
   double certain_share_;
+  Count fewest_gpus_ = 1;
   Count max_gpus_;
   std::vector<Count> allowed_dp_;
   bool has_experts_;

@@ -11,12 +11,18 @@
 namespace kvplan {
 
 std::string render_models(const std::vector<Model>& models, Format format) {
-  Table table{{{"model"}, {"size", true}, {"a token", true}, {"layout"}}};
+  const bool plain = format == Format::csv;
+  Table table{{{"model"},
+               {plain ? "parameters" : "size", true},
+               {plain ? "bytes_per_token" : "a token", true},
+               {"layout"}}};
   JsonOut list = JsonOut::array();
   for (const Model& model : models) {
     const Bytes token = bytes_per_token(model.layers, default_cache_dtype(model));
-    table.rows.push_back({model.name, format_parameters(total_parameters(model)),
-                          format_bytes(token), layout_name(model)});
+    const Count parameters = total_parameters(model);
+    table.rows.push_back({model.name,
+                          plain ? with_commas(parameters) : format_parameters(parameters),
+                          plain ? with_commas(token) : format_bytes(token), layout_name(model)});
     list.push_back(model_json(model));
     list.back()["bytes_per_token"] = token;
   }

@@ -35,14 +35,19 @@ std::string plan_headline(const PlanReport& report) {
 }
 
 // Where there is no option: how near the search came, and what to relax.
-std::vector<std::string> miss_remarks(const Plan& nearest) {
+std::vector<std::string> miss_remarks(const PlanReport& report) {
+  const Plan& nearest = *report.nearest;
   const Capacity& capacity = nearest.capacity;
   const std::string setup = fmt::format("{} (split: {})", hardware_name(nearest),
                                         split_name(nearest.deployment.parallel));
   const std::string advice =
-      "Relax that limit, raise --max-gpus, or allow a smaller cache with --kv-dtype bf16,fp8.";
+      "Ask for less, raise --max-gpus, or allow a smaller cache with --kv-dtype bf16,fp8.";
   const auto refusal = refusal_sentence(nearest);
   if (nearest.deployment.refused_as_too_long()) return {*refusal};
+  if (report.fewest_gpus > report.max_gpus)
+    return {fmt::format("Weights and caches alone need {} or more.",
+                        counted(report.fewest_gpus, "GPU")),
+            advice};
   if (refusal) return {*refusal, advice};
   if (nearest.fits) return {"The sizes that you allow need more GPUs; raise --max-gpus."};
   if (capacity.low == 0 && capacity.by_memory > 0 && nearest.query.tpot_ms && nearest.speed)
@@ -55,9 +60,8 @@ std::vector<std::string> miss_remarks(const Plan& nearest) {
 }
 
 std::vector<std::string> plan_remarks(const PlanReport& report) {
-  std::vector<std::string> remarks = report.entries.empty()
-                                         ? miss_remarks(*report.nearest)
-                                         : report.entries.front().option.plan.notes;
+  std::vector<std::string> remarks =
+      report.entries.empty() ? miss_remarks(report) : report.entries.front().option.plan.notes;
   remarks.insert(remarks.end(), report.notes.begin(), report.notes.end());
   return remarks;
 }

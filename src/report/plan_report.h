@@ -17,6 +17,7 @@ struct PlanReport {
   std::optional<Plan> nearest;  // present where there are no entries
   Count conversations = 0;
   Count max_gpus = 0;
+  Count fewest_gpus = 0;  // that weights and caches alone need
   std::vector<std::string> notes;
 };
 

@@ -105,9 +105,10 @@ std::string weights_sentence(const Model& model) {
   const Count active = active_parameters(model);
   const bool sparse =
       std::ranges::any_of(model.layers, [](const Layer& l) { return l.mlp.experts > 0; });
+  const char* known = model.weights_given ? "as given" : "exact";
   return fmt::format("Weights: {} in {}, {}; {} parameters{}.", format_bytes(weights_bytes(model)),
                      model.weight_format.name,
-                     model.exact_weights_bytes ? "exact" : "estimated from the shape",
+                     model.exact_weights_bytes ? known : "estimated from the shape",
                      format_parameters(total_parameters(model)),
                      sparse ? fmt::format(", {} active", format_parameters(active)) : "");
 }

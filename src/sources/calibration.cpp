@@ -1,5 +1,6 @@
 #include "sources/calibration.h"
 
+#include "core/text.h"
 #include "sources/yaml.h"
 
 namespace kvplan {
@@ -18,7 +19,7 @@ Calibration read_calibration(const std::string& path) {
   check_format(document, 1);
   document.allow_keys({"format", "engine", "version", "model", "parameters", "gpu", "tp", "pp",
                        "correction_bytes"});
-  return {.engine = document.at("engine").text(),
+  return {.engine = lower_case(document.at("engine").text()),
           .version = document.text_or("version"),
           .model = document.text_or("model"),
           .gpu = document.text_or("gpu"),

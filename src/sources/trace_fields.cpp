@@ -12,6 +12,8 @@
 namespace kvplan {
 namespace {
 
+constexpr std::size_t kMaxNumberBytes = 64;
+
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
 }
@@ -37,6 +39,7 @@ std::string without_grouping(std::string_view text) {
 
 Tokens parse_unusual_cell(std::string_view text) {
   if (text.empty()) reject("a token count is empty; fill it in or remove the row");
+  if (text.size() > kMaxNumberBytes) reject("{} is too long for a token count", in_quotes(text));
   std::string_view whole = text;
   if (const std::size_t point = text.find_last_of(".,"); point != std::string_view::npos) {
     const std::string_view fraction = text.substr(point + 1);

@@ -10,6 +10,7 @@ namespace kvplan {
 namespace {
 
 constexpr int kMaxTitleLines = 20;
+constexpr std::size_t kMaxHeaderBytes = kMiB;
 constexpr std::string_view kCellSeparators = ",;\t|";
 constexpr std::string_view kEmptyRowMarks = ",;\t| \"";
 constexpr std::string_view kHeaderAdvice =
@@ -116,6 +117,7 @@ bool TableTrace::is_remark(std::string_view record) const {
 }
 
 bool TableTrace::take_as_preamble(std::string_view record) {
+  if (record.size() > kMaxHeaderBytes) return false;
   if (take_as_header(record) || is_remark(record)) return true;
   const bool under_header = header_ && header_->layout.complete();
   if (under_header || !has_a_word(record) || is_missing_value(record)) return false;

@@ -8,7 +8,9 @@ namespace kvplan {
 namespace {
 
 void require_kind(const Yaml& value, Yaml::Kind kind, std::string_view what) {
-  if (value.kind != kind) value.fail(fmt::format("expected {}", what));
+  if (value.kind == kind) return;
+  value.fail(
+      fmt::format("{}expected {}", value.kind == Yaml::Kind::null ? "is empty; " : "", what));
 }
 
 }  // namespace

@@ -133,6 +133,32 @@ class TreeBuilder : public YAML::EventHandler {
   int document_start_ = -1;
 };
 
+// yaml-cpp scans every open bracket before its first event, at 240 bytes each.
+void check_open_brackets(std::string_view text, const std::string& file) {
+  constexpr Count kMostOpen = 10'000;  // far above the depth limit, since quoted ones count too
+  Count open = 0;
+  int line = 1;
+  for (const char c : text) {
+    if (c == '\n') ++line;
+    if ((c == ']' || c == '}') && open > 0) --open;
+    if ((c == '[' || c == '{') && ++open > kMostOpen)
+      reject("{}:{}: nested over {} deep", printable(file), line, kMaxYamlDepth);
+  }
+}
+
+// What a paste or an editor left on the faulty line or the one before, which yaml-cpp does not
+// name.
+std::string_view syntax_hint(std::string_view text, int line) {
+  std::size_t start = 0;
+  for (int i = 1; i < line; ++i) start = text.find('\n', start) + 1;
+  const std::size_t end = text.find('\n', line > 0 ? text.find('\n', start) + 1 : 0);
+  const std::string_view near = text.substr(start, end > start ? end - start : text.size());
+  const auto has = [&](std::string_view part) { return near.find(part) != std::string_view::npos; };
+  if (has("```")) return "; remove the ``` lines";
+  if (has("\u00a0")) return "; replace the no-break spaces with plain ones";
+  return has("\t") ? "; indent with spaces, not tabs" : "";
+}
+
 }  // namespace
 
 Yaml parse_yaml(std::string_view text, const std::string& file) {
@@ -140,14 +166,16 @@ Yaml parse_yaml(std::string_view text, const std::string& file) {
   std::string lines(text);
   for (std::size_t at = lines.find('\r'); at != std::string::npos; at = lines.find('\r', at + 1))
     if (lines[at + 1] != '\n') lines[at] = '\n';
-  std::istringstream stream(std::move(lines));
+  check_open_brackets(lines, file);
+  std::istringstream stream(lines);
   TreeBuilder builder(file);
   try {
     YAML::Parser parser(stream);
     while (builder.documents.size() < 2 && parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    reject("{}:{}: not valid YAML: {}", printable(file), error.mark.line + 1, printable(error.msg));
+    reject("{}:{}: not valid YAML: {}{}", printable(file), error.mark.line + 1,
+           printable(error.msg), syntax_hint(lines, error.mark.line));
   }
   if (builder.documents.empty()) reject("{}:1: the file is empty", printable(file));
   if (builder.documents.size() > 1)

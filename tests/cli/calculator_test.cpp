@@ -70,6 +70,11 @@ TEST_CASE("a no names the limit that is really in the way") {
              mentions("of 8,192 tokens") && mentions("The quickest seen"));
 }
 
+TEST_CASE("the models as CSV have plain numbers") {
+  CHECK_THAT(run_shell("kvplan list models --format csv").out,
+             mentions("\nllama-3-8b,8030261248,131072,GQA-8\n"));
+}
+
 TEST_CASE("a config can come on standard input") {
   const CliResult result = run_shell(
       "kvplan size - --json",
@@ -121,6 +126,8 @@ TEST_CASE("bad input exits 2 with one message that names the cause") {
       {"fit lama-3-8b --gpu h100", "did you mean 'llama-3-8b'?"},
       {"fit llama-3-8b", "say which GPU"},
       {"fit llama-3-8b --gpu h1000", "did you mean 'h100'?"},
+      {"fit llama-3-8b --gpu a100", "did you mean 'a100-"},
+      {"fit llama-3-8b --gpu 4090", "did you mean 'rtx-4090'?"},
       {"fit llama-3-8b --gpu", "--gpu"},
       {"fit llama-3-8b --gpu h100 --gpu l4", "given twice"},
       {"fit llama-3-8b --gpu h100 --contxt 8k", "did you mean '--context'?"},

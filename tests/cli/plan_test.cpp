@@ -62,6 +62,7 @@ TEST_CASE("a plan finds the fewest GPUs, or with prices the least cost") {
   const CliResult none = run_shell(plan + "--gpu h100 --max-gpus 2");
   CHECK(none.status == 1);
   CHECK(none.size("options") == 0);
+  CHECK_THAT(none.text("notes"), mentions("alone need 3 GPUs"));
 }
 
 TEST_CASE("pruning loses nothing that trying every split with fit finds") {

@@ -55,6 +55,7 @@ TEST_CASE("a trace that is ambiguous or broken is refused with its line and caus
       {"500\n\n-3\n", "t:3: '-3' is not a whole number"},
       {"about 418\n500\n", "'about 418' could be a title or a length"},
       {"418 tokens\n500\n", "could be a title or a length"},
+      {"500\n1" + std::string(99, '0'), "too long for a token count"},
       {"NaN\n500\n", "t:1: 'NaN' is not a whole number"},
       {"500\n99999999999999999999\n", "t:2: '99999999999999999999' is over the limit"},
       {"input_tokens\n500\n", "no output tokens"},

@@ -29,6 +29,10 @@ TEST_CASE("YAML faults name the file and line") {
       {"a: 1\nb: [1,\n", "not valid YAML"},
       {"a: &a [*a]\n", "refers to itself"},
       {",", "f:1"},
+      {std::string(4'000'000, '['), "f:1: nested over 32"},
+      {"a:\n  - b: 1\n\t- c: 2\n", "spaces, not tabs"},
+      {"a:\n  - b:\u00a01\n    c: 2\n", "no-break spaces"},
+      {"```yaml\na: 1\n```\n", "remove the ```"},
       {std::string(5000, '[') + std::string(5000, ']'), "f:1"},
   }));
   CHECK_THROWS_WITH(parse_yaml(text, "f"), mentions(message));
