@@ -20,9 +20,11 @@ std::optional<std::string> Options::text(std::string_view name) const {
   const auto found = values.find(name);
   if (found == values.end() || found->second.empty()) return std::nullopt;
   const std::vector<std::string>& given = found->second;
-  for (const std::string& value : given)
-    if (value != given[0])
-      reject("--{} is given twice, as {} and {}", name, in_quotes(given[0]), in_quotes(value));
+  for (const std::string& value : given) {
+    if (value == given[0]) continue;
+    if (name == "engine-args") reject("--engine-args is given twice; put all the flags in one");
+    reject("--{} is given twice, as {} and {}", name, in_quotes(given[0]), in_quotes(value));
+  }
   return given[0];
 }
 

@@ -41,6 +41,14 @@ void check_operands(const CommandSpec& command, const std::vector<std::string>& 
            command.operands, in_quotes(operands[1]));
 }
 
+// The stray words may hold a key, so they are not repeated.
+void check_quoted_engine_args(const std::vector<std::string>& words, const Options& options) {
+  const auto option = std::ranges::find(words, "--engine-args");
+  if (words.end() - option < 3 || option[1].find(' ') != std::string::npos) return;
+  if (options.operands.size() > 1 && std::ranges::count(options.operands, option[2]) > 0)
+    reject("put the engine's flags in quotes: --engine-args \"--max-model-len 8192\"");
+}
+
 void check_output_format(const CommandSpec& command, const Options& options) {
   const auto format = options.get("format", lower_case);
   if (!format) return;
@@ -87,6 +95,7 @@ Options parse_options(const CommandSpec& command, const std::vector<std::string>
     else
       options.operands.push_back(word);
   }
+  check_quoted_engine_args(words, options);
   check_operands(command, options.operands);
   check_output_format(command, options);
   return options;

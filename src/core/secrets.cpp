@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/shell.h"
 #include "core/text.h"
 
 namespace kvplan {
@@ -30,6 +31,26 @@ bool may_hold_a_secret(std::string_view value) {
     value.remove_prefix(at + 1);
   }
   return false;
+}
+
+std::string without_secrets(const std::string& line) {
+  const std::vector<std::string> typed = split_shell_words(line);
+  std::vector<std::string> words;
+  std::string flag;
+  for (const std::string& word : typed) {
+    const std::size_t equals = word.find('=');
+    const std::string name = word.substr(0, equals);
+    const bool is_flag = word.starts_with('-') && !is_dashed_secret(flag, word);
+    const bool is_value = !is_flag && names_a_secret(flag);
+    const bool named =
+        !is_value && equals != std::string::npos && (is_flag || names_a_secret(name));
+    if (is_flag) flag = name;
+    if (is_value || may_hold_a_secret(word))
+      words.push_back(named ? name + "=REDACTED" : "REDACTED");
+    else
+      words.push_back(word);
+  }
+  return words == typed ? line : shell_line(words);
 }
 
 }  // namespace kvplan

@@ -113,6 +113,20 @@ TEST_CASE("a plan's bad input is refused, not searched around") {
   CHECK_THAT(result.err, mentions(cause));
 }
 
+TEST_CASE("a pasted key is never printed") {
+  const auto [arguments, status] = GENERATE(table<std::string, int>({
+      {"plan --engine-args '--api-key SESAME SESAME -tp 2'", 0},
+      {"plan --json --engine-args 'HF_TOKEN=SESAME vllm serve m --api-key=SESAME'", 0},
+      {"fit --engine-args --api-key SESAME", 2},
+      {"compare --engine-args --api-key SESAME", 2},
+      {"fit --engine-args '--api-key SESAME' --engine-args '-tp 2'", 2},
+  }));
+  const CliResult result =
+      run_shell("kvplan " + arguments + " --gpu h100 --conversations 3 llama-3-8b");
+  CHECK(result.status == status);
+  CHECK_THAT(result.out + result.err, !mentions("SESAME"));
+}
+
 TEST_CASE("a plan as CSV and Markdown") {
   const std::string plan = "kvplan plan llama-3-8b --gpu h100 --conversations 5 --top 1 --format ";
   CHECK_THAT(run_shell(plan + "csv").out,
