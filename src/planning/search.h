@@ -14,13 +14,13 @@ std::optional<Count> largest_passing(Count least, Count most, Count guess, const
   if (least > most) return std::nullopt;
   Count passing = least - 1;
   Count failing = most + 1;
-  const auto trial = [&](Count value) {
-    if (passing < value && value < failing) (passes(value) ? passing : failing) = value;
-  };
   guess = std::clamp(guess, least, most);
-  trial(guess);
-  trial(guess + 1);
-  while (failing - passing > 1) trial(passing + (failing - passing) / 2);
+  while (failing - passing > 1) {
+    Count value = passing + (failing - passing) / 2;
+    for (const Count preferred : {guess + 1, guess})
+      if (passing < preferred && preferred < failing) value = preferred;
+    (passes(value) ? passing : failing) = value;
+  }
   return passing >= least ? std::optional(passing) : std::nullopt;
 }
 
