@@ -2,8 +2,8 @@
 format: 1
 name: gemma-3-12b
 family: gemma3
-source: config.json of google/gemma-3-12b-it-qat-q4_0-unquantized
-hub: [google/gemma-3-12b-it-qat-q4_0-unquantized]
+source: config.json of google/gemma-3-12b-it-qat-q4_0-unquantized, a fine-tune of the first id
+hub: [google/gemma-3-12b-it, google/gemma-3-12b-it-qat-q4_0-unquantized]
 hidden_size: 3840
 vocabulary: 262208
 max_context: 131072

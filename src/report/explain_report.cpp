@@ -6,8 +6,8 @@
 
 #include "core/shell.h"
 #include "core/text.h"
-#include "report/fit_report.h"
 #include "report/json.h"
+#include "report/wording.h"
 
 namespace kvplan {
 namespace {

@@ -10,6 +10,7 @@
 #include "report/compare_report.h"
 #include "report/json.h"
 #include "report/ledger.h"
+#include "report/wording.h"
 
 namespace kvplan {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "planning/plan.h"
 #include "report/table.h"
-#include "report/wording.h"
 
 namespace kvplan {
 

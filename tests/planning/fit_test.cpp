@@ -117,8 +117,8 @@ TEST_CASE("property: every engine's answers are ordered, add up, and invert") {
     CHECK(count_with([](Query& q) { *q.gpu.memory_bytes += 7 * kGiB; }) >= count);
     CHECK(count_with([](Query& q) { *q.context *= 2; }) <= count);
     const char* narrow = query.engine->name == "llama.cpp" ? "q8_0" : "fp8";
-    // A narrower cache can lengthen a hybrid's pages, so a short conversation may gain nothing.
-    if (plan->cache.state_bytes == 0)
+    // llama.cpp unpacks a layer to 16 bits to read it, which a hybrid's few layers may not repay.
+    if (query.engine->name != "llama.cpp" || plan->cache.state_bytes == 0)
       CHECK(count_with([&](Query& q) { q.kv_dtype = parse_cache_dtype(narrow); }) >= count);
 
     const Ledger& ledger = plan->deployment.ledger;
