@@ -56,7 +56,8 @@ LastStartup find_last_startup(std::string_view text) {
     figures = serving = false;
   };
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    const std::string_view line(
+        text.begin(), std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     if (line.size() < kShortestUsefulLine) continue;
     if (figures &&

@@ -62,7 +62,12 @@ def gguf(path: Path, vocabulary: int) -> Path:
     def string(text: str) -> bytes:
         return struct.pack("<Q", len(text)) + text.encode()
 
-    shape = {"block_count": 32, "embedding_length": 4096, "attention.head_count": 32}
+    shape = {
+        "block_count": 32,
+        "context_length": 8192,
+        "embedding_length": 4096,
+        "attention.head_count": 32,
+    }
     keys = [string("general.architecture") + struct.pack("<I", 8) + string("llama")]
     keys += [string(f"llama.{key}") + struct.pack("<II", 4, value) for key, value in shape.items()]
     tokens = b"".join(string(f"token{i}") for i in range(vocabulary))
