@@ -53,6 +53,7 @@ struct Deployment {
   Shard shard;
   Ledger ledger;
   Allocation expected, low, high;    // for the ledger's three pool sizes
+  bool card_refused = false;         // no kernel of the engine runs this on the card, at any split
   bool shares_prefixes = false;      // whether a common prefix is stored once
   bool uses_host_memory = false;     // some weights stay in host memory, so no speed is given
   std::vector<std::string> command;  // launches it; empty for `ideal`
@@ -61,6 +62,7 @@ struct Deployment {
   bool refused_as_too_long() const {
     return expected.refusal && context > length_limit.value_or(context);
   }
+  bool refused_at_any_split() const { return card_refused || refused_as_too_long(); }
 };
 
 }  // namespace kvplan

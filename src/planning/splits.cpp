@@ -62,14 +62,14 @@ Count most_possible(const Deployment& deployment, double share) {
   return count;
 }
 
-// With real traffic a count is costly, and most splits fail by far. The plan of one that fails has
-// only its deployment, and a `low` that may be too high.
+// Most splits fail by far, and with real traffic even a count is costly. The plan of one that fails
+// has only its deployment, and a `low` that may then be too high.
 Plan evaluate_if_it_fits(const Query& query, double share) {
-  if (!query.lengths) return evaluate(query);
+  if (query.tpot_ms && !query.lengths) return evaluate(query);
   Plan plan{.query = query, .deployment = deploy(query)};
   Count& low = plan.capacity.low;
   low = times(most_possible(plan.deployment, share), plan.deployment.parallel.dp);
-  if (low >= *query.conversations) low = count_at_low_end(query, plan.deployment);
+  if (!query.lengths || low >= *query.conversations) low = count_at_low_end(query, plan.deployment);
   return low >= *query.conversations ? evaluate(query, std::move(plan.deployment)) : plan;
 }
 
@@ -104,15 +104,14 @@ std::optional<Count> unless_settled(Count size, Count flagged) {
 SplitWalk::SplitWalk(const Query& query, const SearchLimits& limits)
     : unsplit_(evaluate(with_stated_context(query))),
       certain_share_(certain_share(unsplit_)),
+      fewest_gpus_(fewest_possible_gpus(unsplit_, certain_share_)),
       max_gpus_(limits.max_gpus),
       allowed_dp_(sizes_to_try(limits.dp, unsplit_.deployment.parallel.dp, {})),
       has_experts_(std::ranges::any_of(query.model->layers,
                                        [](const Layer& layer) { return layer.mlp.experts > 0; })),
       expert_width_(expert_width_to_divide(query)) {
-  if (unsplit_.deployment.refused_as_too_long()) return;
   std::ranges::sort(allowed_dp_);
   const Parallel& flagged = unsplit_.deployment.parallel;
-  fewest_gpus_ = fewest_possible_gpus(unsplit_, certain_share_);
   for (const Count tp : sizes_to_try(limits.tp, flagged.tp, {1, 2, 3, 4, 5, 6, 7, 8, 16})) {
     const bool unusual = limits.tp.empty() && tp != flagged.tp && (tp & (tp - 1)) != 0;
     if (unusual && split_problem(*query.model, {.tp = tp})) continue;
@@ -179,7 +178,10 @@ std::optional<Plan> SplitWalk::step() {
   } catch (const InputError& error) {
     if (!rejection_) rejection_ = error.what();
   }
-  if (const auto replicas = replicas_worth_trying(shape, plan)) queue(shape, *replicas);
+  if (plan && plan->deployment.refused_at_any_split())
+    shapes_.clear();
+  else if (const auto replicas = replicas_worth_trying(shape, plan))
+    queue(shape, *replicas);
   return plan;
 }
 

@@ -41,7 +41,7 @@ class SplitWalk {
 
   Plan unsplit_;
   double certain_share_;
-  Count fewest_gpus_ = 1;
+  Count fewest_gpus_;
   Count max_gpus_;
   std::vector<Count> allowed_dp_;
   bool has_experts_;

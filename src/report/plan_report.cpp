@@ -43,7 +43,7 @@ std::vector<std::string> miss_remarks(const PlanReport& report) {
   const std::string advice =
       "Ask for less, raise --max-gpus, or allow a smaller cache with --kv-dtype bf16,fp8.";
   const auto refusal = refusal_sentence(nearest);
-  if (nearest.deployment.refused_as_too_long()) return {*refusal};
+  if (nearest.deployment.refused_at_any_split()) return {*refusal};
   if (report.fewest_gpus > report.max_gpus)
     return {fmt::format("Weights and caches alone need {} or more.",
                         counted(report.fewest_gpus, "GPU")),

@@ -94,6 +94,22 @@ TEST_CASE("a plan leaves out refused splits and marks those that cross nodes") {
   CHECK(run_shell(plan + "--pp 1 --dp 2").text("options.0.crosses_nodes") == "false");
 }
 
+TEST_CASE("a length that vLLM fits to its pool does not end the search") {
+  // 131 GiB of weights and two caches of 31 GiB are over two 80 GB cards, and well within four.
+  const CliResult plan = run_shell(
+      "kvplan plan llama-3.1-70b --gpu h100 --context 100k --conversations 2 --tp 1,2,4,8 --pp 1 "
+      "--engine-args='--max-model-len auto' --json");
+  REQUIRE(plan.status == 0);
+  CHECK(plan.number("options.0.gpus") == 4);
+}
+
+TEST_CASE("a card that cannot run the model is not advised to come in greater numbers") {
+  const CliResult plan = run_shell("kvplan plan deepseek-v3.2 --gpu l40s --conversations 2");
+  CHECK(plan.status == 1);
+  CHECK(plan.out.find("Hopper") != std::string::npos);
+  CHECK(plan.out.find("--max-gpus") == std::string::npos);
+}
+
 TEST_CASE("a plan's bad input is refused, not searched around") {
   const auto [arguments, cause] = GENERATE(table<std::string, std::string>({
       {"", "--conversations"},

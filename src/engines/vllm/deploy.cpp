@@ -29,7 +29,10 @@ class VllmStart {
     result.model = settings_.model;
     result.context = settings_.context;
     result.context_from_flags = settings_.length_flagged && !query_.context;
-    result.length_limit = settings_.length_flagged ? settings_.max_length : settings_.model_limit;
+    // A fitted length is the pool's limit, which more memory lifts.
+    const bool length_fixed = settings_.length_flagged && !settings_.length_fitted;
+    result.length_limit = length_fixed ? settings_.max_length : settings_.model_limit;
+    result.card_refused = settings_.card_refusal.has_value();
     result.dtype = settings_.dtype;
     result.parallel = settings_.parallel;
 
@@ -37,7 +40,7 @@ class VllmStart {
     const Allocation common{.pools = {{.groups = layout_.page_groups(settings_, tightest_)}},
                             .caps = {{fmt::format("--max-num-seqs {}", settings_.max_sequences),
                                       settings_.max_sequences}},
-                            .refusal = vllm_flag_refusal(query_, settings_, layout_)};
+                            .refusal = vllm_flag_refusal(settings_, layout_)};
     result.expected = allocate(common, &Ledger::pool_bytes);
     result.low = allocate(common, &Ledger::pool_low_bytes);
     result.high = allocate(common, &Ledger::pool_high_bytes);
@@ -94,19 +97,24 @@ class VllmStart {
            has_recurrent_state(*settings_.model);
   }
 
+  bool starts_with_one_sequence() const {
+    VllmSettings single = settings_;
+    single.max_sequences = 1;
+    return std::ranges::all_of(std::views::iota(std::size_t{0}, shards_.size()), [&](auto stage) {
+      const Bytes block = layout_.block_bytes[stage];
+      return vllm_ledger(query_, single, shards_[stage], block).pool_low_bytes >= block;
+    });
+  }
+
   // With no pasted flags the command is kvplan's to choose, so it chooses one that starts.
   void lower_sequences_to_start() {
     const Count usual = settings_.max_sequences;
     if (!needs_a_block_a_sequence() || surest_blocks() >= usual) return;
+    if (surest_blocks() == 0 && !starts_with_one_sequence()) return;
     // Fewer sequences leave more blocks, so no step goes below half.
     while (settings_.max_sequences > std::max<Count>(surest_blocks(), 1)) {
       settings_.max_sequences = std::max(surest_blocks(), settings_.max_sequences / 2);
       measure();
-    }
-    if (surest_blocks() == 0) {
-      settings_.max_sequences = usual;
-      measure();
-      return;
     }
     settings_.notes.push_back(
         fmt::format("The command lowers --max-num-seqs from {} to {}: vLLM does not start with "

@@ -20,7 +20,7 @@ std::string activation_type(const Query& query, VllmFlags& flags, VllmSettings& 
   if (asked == "half" || asked == "float16") return "fp16";
   if (asked == "float" || asked == "float32") return "fp32";
   if (!has_bf16)
-    settings.refusal = fmt::format("{} has no bfloat16; use --dtype float16", query.gpu.title);
+    settings.card_refusal = fmt::format("{} has no bfloat16; use --dtype float16", query.gpu.title);
   return "bf16";
 }
 
@@ -96,8 +96,13 @@ void read_vllm_precision(const Query& query, VllmFlags& flags, VllmSettings& set
     reject("vLLM {} has no {} cache; use bf16, fp16, {}, or --engine ideal for a what-if",
            rules.version, dtype.name, join(rules.list("cache_types")));
   settings.dtype = stored_cache_type(query, dtype, asked.has_value());
-  if (!settings.refusal)
-    settings.refusal = cache_type_refusal(query, *settings.model, settings.dtype);
+  if (const Count least = rules.count("least_capability");
+      query.gpu.compute_capability.value_or(100) < least)
+    settings.card_refusal = fmt::format(
+        "this release needs compute capability {:.1f}; use an older one, or --engine llama.cpp",
+        ratio(least, 10));
+  if (!settings.card_refusal)
+    settings.card_refusal = cache_type_refusal(query, *settings.model, settings.dtype);
 }
 
 std::optional<std::string> vllm_cache_flag(const VllmSettings& settings) {

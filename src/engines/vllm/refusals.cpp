@@ -4,13 +4,9 @@
 
 namespace kvplan {
 
-std::optional<std::string> vllm_flag_refusal(const Query& query, const VllmSettings& settings,
+std::optional<std::string> vllm_flag_refusal(const VllmSettings& settings,
                                              const VllmLayout& layout) {
-  const Count least = query.engine->count("least_capability");
-  if (query.gpu.compute_capability.value_or(100) < least)
-    return fmt::format(
-        "this release needs compute capability {:.1f}; use an older one, or --engine llama.cpp",
-        ratio(least, 10));
+  if (settings.card_refusal) return settings.card_refusal;
   if (settings.refusal) return settings.refusal;
   const Tokens length = settings.max_length;
   if (settings.model_limit && length > *settings.model_limit)

@@ -5,7 +5,7 @@
 namespace kvplan {
 
 // Why vLLM would not start with these settings, however much memory it had.
-std::optional<std::string> vllm_flag_refusal(const Query& query, const VllmSettings& settings,
+std::optional<std::string> vllm_flag_refusal(const VllmSettings& settings,
                                              const VllmLayout& layout);
 
 }  // namespace kvplan

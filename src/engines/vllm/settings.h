@@ -68,7 +68,8 @@ struct VllmSettings {
   std::optional<bool> flashinfer_sampler;
   std::vector<std::string> kernel_choices;  // flags that move workspaces by an unknown amount
 
-  std::optional<std::string> refusal;  // of the flags themselves
+  std::optional<std::string> card_refusal;  // of the release or the precision, on this card
+  std::optional<std::string> refusal;       // of the flags themselves
   std::vector<std::string> notes;
   // Pasted settings that change memory and that the launch command repeats as they were.
   std::vector<std::string> kept_environment;
