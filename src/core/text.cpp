@@ -27,6 +27,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+std::vector<std::string> name_words(std::string_view name) {
+  std::string words = lower_case(name);
+  std::ranges::replace(words, ' ', '-');
+  return split(words, '-');
+}
+
 // Control codes, marks that reorder text, and what XML or JSON cannot hold.
 bool is_unprintable(char32_t code) {
   const auto within = [&](char32_t first, char32_t last) { return code >= first && code <= last; };
@@ -101,6 +107,13 @@ std::string in_quotes(std::string_view text) {
                      text.size() > kLongestQuote ? "..." : "");
 }
 
+bool has_words_of(std::string_view text, std::string_view name) {
+  const std::vector<std::string> words = name_words(text);
+  return std::ranges::all_of(name_words(name), [&](const std::string& word) {
+    return std::ranges::count(words, word) > 0;
+  });
+}
+
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& names) {
   const std::string wanted = lower_case(typed.substr(0, kLongestQuote));
   // A part of a name, such as a100 or 4090, is likelier than a slip of the finger.
@@ -109,6 +122,13 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string>&
     if (wanted.size() > 2 && nearest.size() < kMostSuggestions &&
         lower_case(name).find(wanted) != std::string::npos)
       nearest.push_back(in_quotes(name));
+  // So is a longer form of one: "H100 80GB" is nearer in letters to a100-80gb than to h100.
+  if (nearest.empty()) {
+    std::string_view fullest;
+    for (const std::string& name : names)
+      if (name.size() > fullest.size() && has_words_of(wanted, name)) fullest = name;
+    if (!fullest.empty()) nearest = {in_quotes(fullest)};
+  }
   std::size_t least = nearest.empty() ? 2 + wanted.size() / 3 : 0;
   for (const std::string& name : names) {
     const std::size_t distance = edit_distance(wanted, lower_case(name));

@@ -22,7 +22,10 @@ std::string printable(std::string_view text);
 // Users' text for a message: printable, shortened and in single quotes.
 std::string in_quotes(std::string_view text);
 
-// "; did you mean 'x'?" where some of `names` contain `typed` or one is close to it, else "".
+// Whether `text` has every word of `name`, in any order and letter case. Hyphens count as spaces.
+bool has_words_of(std::string_view text, std::string_view name);
+
+// "; did you mean 'x'?" where `typed` is part of a name, holds one or is close to one, else "".
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& names);
 
 }  // namespace kvplan

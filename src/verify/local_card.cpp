@@ -9,18 +9,11 @@
 namespace kvplan {
 namespace {
 
-std::vector<std::string> name_words(std::string name) {
-  std::ranges::replace(name, ' ', '-');
-  return split(lower_case(name), '-');
-}
-
 bool within(double share, double a, double b) { return std::abs(a - b) <= share * b; }
 
 // A name alone would take a MIG slice for the whole card, and a 3090 Ti for a 3090.
 bool describes(const Gpu& preset, const CardInfo& card) {
-  const auto words = name_words(card.name);
-  const auto named = [&](const std::string& word) { return std::ranges::count(words, word) > 0; };
-  return std::ranges::all_of(name_words(preset.name), named) &&
+  return has_words_of(card.name, preset.name) &&
          within(0.07, ratio(preset.memory_bytes.value_or(0), card.total_bytes), 1) &&  // ECC: 6%
          (!preset.bandwidth_gb_s || !card.peak_gb_s ||
           within(0.05, *card.peak_gb_s, *preset.bandwidth_gb_s));

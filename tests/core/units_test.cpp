@@ -56,6 +56,10 @@ TEST_CASE("figures are printed for reading") {
   CHECK(format_bytes(kGiB) == "1.00 GiB");
   CHECK(format_parameters(8'030'261'248) == "8.03B");
   CHECK(in_quotes("a\x1b[2J\n") == "'a\\x1b[2J\\x0a'");
+  const std::vector<std::string> cards = {"a100-40gb", "a100-80gb", "h100", "h100-pcie"};
+  CHECK(did_you_mean("H100 80GB", cards) == "; did you mean 'h100'?");
+  CHECK(did_you_mean("NVIDIA H100 PCIe", cards) == "; did you mean 'h100-pcie'?");
+  CHECK(did_you_mean("NVIDIA A100-SXM4-40GB", cards) == "; did you mean 'a100-40gb'?");
   CHECK(did_you_mean("h10", {"a100", "h100"}) == "; did you mean 'h100'?");
   CHECK(did_you_mean("banana", {"a100", "h100"}).empty());
 }
