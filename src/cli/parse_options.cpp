@@ -28,8 +28,10 @@ std::vector<std::string> for_cli11(const std::vector<std::string>& words) {
   for (const OptionSpec& option : command.options())
     names.push_back(fmt::format("--{}", option.name));
   const std::string name = word.substr(0, word.find('='));
-  reject("{0} has no option {1} (see `kvplan {0} --help`){2}", command.name, in_quotes(name),
-         did_you_mean(name, names));
+  std::string hint = did_you_mean(name, names);
+  if (hint.empty() && std::ranges::count(names, "--engine-args") > 0)
+    hint = "; an engine's own flags go inside --engine-args \"...\"";
+  reject("{0} has no option {1} (see `kvplan {0} --help`){2}", command.name, in_quotes(name), hint);
 }
 
 void check_operands(const CommandSpec& command, const std::vector<std::string>& operands) {

@@ -131,6 +131,7 @@ TEST_CASE("bad input exits 2 with one message that names the cause") {
       {"fit llama-3-8b --gpu", "--gpu"},
       {"fit llama-3-8b --gpu h100 --gpu l4", "given twice"},
       {"fit llama-3-8b --gpu h100 --contxt 8k", "did you mean '--context'?"},
+      {"fit llama-3-8b --gpu h100 --max-model-len 8k", "go inside --engine-args"},
       {"fit llama-3-8b --memory 80", "--memory: '80' is not a size with a unit"},
       {"fit llama-3-8b --gpu h100 --context 0", "--context: '0'"},
       {"fit llama-3-8b --gpu h100 --conversations -3", "--conversations: '-3'"},
