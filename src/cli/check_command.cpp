@@ -27,17 +27,33 @@ double parse_max_drop(std::string_view text) {
   reject("{}:{}: check {}: {}", printable(file), line, in_quotes(check.name), message);
 }
 
-CheckResult run_one_check(const CheckEntry& check, const std::string& file, Catalog& catalog) {
+Query check_query(const CheckEntry& check, const std::string& file, Catalog& catalog) {
   Options options{.folder = folder_of(file)};
   for (const auto& [key, setting] : check.settings) options.set(key, setting.value);
-  try {
-    Judgement judgement =
-        judge(make_query(*options.text("model"), options, catalog), check.requirements);
+  return make_query(*options.text("model"), options, catalog);
+}
+
+// Every check is read before any is judged, so that a typo in the last one shows at once.
+std::vector<CheckResult> run_checks(const std::vector<CheckEntry>& checks, const std::string& file,
+                                    Catalog& catalog) {
+  const auto for_each_check = [&](const auto& work) {
+    for (const CheckEntry& check : checks) {
+      try {
+        work(check);
+      } catch (const InputError& error) {
+        reject_check(check, file, error.what());
+      }
+    }
+  };
+  for_each_check([&](const CheckEntry& check) { check_query(check, file, catalog); });
+  std::vector<CheckResult> results;
+  results.reserve(checks.size());
+  for_each_check([&](const CheckEntry& check) {
+    Judgement judgement = judge(check_query(check, file, catalog), check.requirements);
     judgement.plan.deployment.shard = {};  // Most of a result's memory, and in no report.
-    return {check.name, check.line, std::move(judgement)};
-  } catch (const InputError& error) {
-    reject_check(check, file, error.what());
-  }
+    results.push_back({check.name, check.line, std::move(judgement)});
+  });
+  return results;
 }
 
 void apply_baseline(CheckReport& report, const Options& options) {
@@ -76,9 +92,7 @@ Outcome run_check(const Options& options) {
   for (const std::string& path : file.presets)
     with_presets.values["presets"].push_back(path_in(folder_of(report.file), path));
   Catalog catalog = make_catalog(with_presets);
-  report.checks.reserve(file.checks.size());
-  for (const CheckEntry& check : file.checks)
-    report.checks.push_back(run_one_check(check, report.file, catalog));
+  report.checks = run_checks(file.checks, report.file, catalog);
   apply_baseline(report, options);
   return {render_check(report, options.format()), report.failures() == 0};
 }
