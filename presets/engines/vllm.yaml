@@ -47,7 +47,6 @@ releases:
     penalties_charged: false
     native_resolution_encoders: [qwen2, qwen3, qwen4, glm, kimi, minimax]
     video_families: [qwen, gemma4, glm4v]
-    whole_video_families: [gemma4]
     video_frames: 32
     video_frame_tokens: 78
     batch_raised_to_item: false

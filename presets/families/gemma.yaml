@@ -66,6 +66,7 @@ gemma4_text:
     sliding_window: 512, intermediate_size: 9216, num_kv_shared_layers: 0,
     hidden_size_per_layer_input: 256, vocab_size_per_layer_input: 262144,
     max_position_embeddings: 131072}
+  BidirectionalImages: use_bidirectional_attention == 'vision'
   Type: if(i == Layers - 1, 'full_attention', layer_types[i])
   Slides: is_local(6)
   Global: not IsSliding and per_layer_config == null

@@ -7,6 +7,7 @@ hub: [google/gemma-4-26B-A4B, google/gemma-4-26B-A4B-it]
 hidden_size: 2816
 vocabulary: 262144
 max_context: 262144
+bidirectional_images: true
 tied_embeddings: true
 layer_count: 30
 layers:  # counted from 0; the entry without 'at' is all the others

@@ -7,6 +7,7 @@ hub: [nvidia/Gemma-4-31B-IT-NVFP4]
 hidden_size: 5376
 vocabulary: 262144
 max_context: 262144
+bidirectional_images: true
 tied_embeddings: true
 layer_count: 60
 layers:  # counted from 0; the entry without 'at' is all the others

@@ -124,6 +124,7 @@ struct Model {
   Count vocabulary = 0;
   std::optional<Tokens> max_context;     // the longest an engine accepts, RoPE scaling included
   std::optional<Tokens> stated_context;  // where YaRN stretches max_context: the limit before that
+  bool bidirectional_images = false;     // an image's tokens see each other, so share one batch
   std::vector<Layer> layers;
   std::vector<Layer> draft_layers;  // multi-token prediction; loaded only for speculation
 

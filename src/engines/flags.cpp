@@ -92,6 +92,7 @@ std::size_t first_engine_word(const std::vector<std::string>& words, Flags::Name
 
 Flags::Flags(const std::vector<std::string>& words, Names launchers) {
   const std::size_t first = first_engine_word(words, launchers);
+  has_leading_words_ = first > 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     const std::size_t equals = word.find('=');
@@ -113,10 +114,17 @@ Flags::Flags(const std::vector<std::string>& words, Names launchers) {
       if (equals != std::string::npos) flags_.back().values.push_back(word.substr(equals + 1));
     } else if (flags_.empty()) {
       check_leading_word(word);
+      has_leading_words_ = true;
     } else {
       flags_.back().values.push_back(word);
     }
   }
+}
+
+bool Flags::is_whole_command() const {
+  return has_leading_words_ || std::ranges::any_of(flags_, [](const Flag& flag) {
+           return is_among(flag.name, {"--model", "--model-path", "-m", "-hf", "--hf-repo"});
+         });
 }
 
 const std::string& Flags::only_value(const Flag& flag) {

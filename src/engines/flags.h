@@ -25,6 +25,10 @@ class Flags {
 
   bool empty() const { return flags_.empty() && environment_.empty(); }
 
+  // Whether it names the program or the model. Such a line is planned as it stands, whereas loose
+  // flags are completed with the length that the question needs.
+  bool is_whole_command() const;
+
   // Applies a parser to the flag's one value, naming the flag in its errors.
   template <typename Parse>
   auto parsed(Names names, const Parse& parse) -> std::optional<decltype(parse(std::string()))> {
@@ -71,6 +75,7 @@ class Flags {
   const Flag* take(Names names);
   static const std::string& only_value(const Flag& flag);
 
+  bool has_leading_words_ = false;
   std::vector<Flag> flags_;
   std::vector<std::string> environment_;
   std::vector<std::string> kept_flags_;

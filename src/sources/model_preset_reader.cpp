@@ -142,9 +142,9 @@ void read_weights(const Yaml& map, Model& model) {
 Model read_model_preset(const Yaml& document) {
   check_format(document, 1);
   document.allow_keys({"format", "name", "family", "source", "hub", "hidden_size", "vocabulary",
-                       "max_context", "stated_context", "tied_embeddings", "layer_count", "layers",
-                       "draft_layers", "extra_parameters", "weights", "cache_dtype", "what_if",
-                       "notes"});
+                       "max_context", "stated_context", "bidirectional_images", "tied_embeddings",
+                       "layer_count", "layers", "draft_layers", "extra_parameters", "weights",
+                       "cache_dtype", "what_if", "notes"});
   Model model{.name = document.at("name").text(),
               .family = document.text_or("family"),
               .source = document.text_or("source")};
@@ -154,6 +154,7 @@ Model read_model_preset(const Yaml& document) {
   model.vocabulary = document.at("vocabulary").as(parse_integer);
   model.max_context = document.get("max_context", parse_length_limit);
   model.stated_context = document.get("stated_context", parse_length_limit);
+  model.bidirectional_images = document.get("bidirectional_images", parse_bool).value_or(false);
   model.layers = read_layers(document, model.hidden_size);
   for (const Yaml& layer : optional_items(document, "draft_layers"))
     model.draft_layers.push_back(read_layer(layer, model.hidden_size));

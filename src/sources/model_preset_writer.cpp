@@ -133,6 +133,7 @@ std::string write_model_preset(const Model& model) {
   put(lines, "vocabulary", model.vocabulary);
   if (model.max_context) put(lines, "max_context", *model.max_context);
   if (model.stated_context) put(lines, "stated_context", *model.stated_context);
+  if (model.bidirectional_images) put(lines, "bidirectional_images", true);
   const bool tied = model.outer.head == 0;
   if (tied) put(lines, "tied_embeddings", true);
   put_layers(lines, model);

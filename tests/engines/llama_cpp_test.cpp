@@ -53,6 +53,21 @@ TEST_CASE("llama-server -c 327680 -np 6 gives each slot a sixth") {
         "with these flags a slot holds only 54,784 tokens, not 65,536; raise -c or lower -np");
 }
 
+TEST_CASE("a whole llama-server line without -c has 4 slots that share the trained length") {
+  Query query = llama_cpp_query(llama_shape(), "llama-server -m m.gguf");
+  query.context = 8192;
+  CHECK(evaluate(query).capacity.conversations == 4);
+  CHECK(deploy(query).ledger.pool_bytes == 16 * kGiB);  // 131,072 tokens of 128 KiB
+
+  query.gpu.memory_bytes = 24 * kGiB;  // --fit shrinks the cache to leave 1 GiB
+  const Ledger ledger = deploy(query).ledger;
+  CHECK(24 * kGiB - ledger.budget_bytes() >= kGiB);
+  CHECK(24 * kGiB - ledger.budget_bytes() < 2 * kGiB);
+
+  query.engine_args.insert(query.engine_args.end(), {"--fit", "off"});
+  CHECK_THROWS_WITH(deploy(query), mentions("give -c"));
+}
+
 TEST_CASE("llama.cpp's cells and types match its log") {
   const Model model = small_model(4);
   check_server_log(model, "-c 10000 -np 3", 21, 3584);

@@ -58,6 +58,13 @@ TEST_CASE("SGLang's aiter backend cuts even a given fraction, for long contexts"
   };
   CHECK(budget("--context-length 8192") == 80);
   CHECK(budget("") == 68);
+
+  // --context does not shorten a whole line, which runs with the model's own length.
+  Query whole =
+      served_by("sglang", llama_shape(), "mi300x", "--model-path m --mem-fraction-static 0.8");
+  whole.context = 4096;
+  const Ledger ledger = deploy(whole).ledger;
+  CHECK(rounded(100 * ratio(ledger.budget_bytes(), *ledger.total_bytes)) == 68);
 }
 
 TEST_CASE("SGLang set to 32 requests runs 9, as 47 state slots at 5 each bind") {

@@ -78,10 +78,10 @@ TEST_CASE("vLLM's launch command, pasted back, gives the same plan") {
     asked.dp = pick(random, {1, 2});
     if (trial % 4 == 0) asked.kv_dtype = parse_cache_dtype(trial % 8 == 0 ? "fp8" : "int8");
     const Plan plan = evaluate(asked);
-    const Plan again = evaluate({.model = asked.model,
-                                 .gpu = asked.gpu,
-                                 .engine = asked.engine,
-                                 .engine_args = split_shell_words(command(plan))});
+    Query pasted{asked.model, asked.gpu, asked.engine, split_shell_words(command(plan))};
+    // The whole line keeps the model's own length, so its command cannot carry the context.
+    if (std::ranges::count(asked.engine_args, "serve") > 0) pasted.context = asked.context;
+    const Plan again = evaluate(pasted);
     INFO(command(plan));
     CHECK(command(again) == command(plan));
     CHECK(again.deployment.ledger.pool_bytes == plan.deployment.ledger.pool_bytes);

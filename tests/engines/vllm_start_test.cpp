@@ -133,6 +133,40 @@ TEST_CASE("vLLM's batch holds a whole video of Gemma 4") {
   CHECK(small_batch(R"(--limit-mm-per-prompt '{"video": {"count": 1, "num_frames": 8}}')").empty());
 }
 
+TEST_CASE("the small Gemma 4 models, whose images are causal, keep vLLM's usual batch") {
+  Model gemma = windowed(24, 6, {8, 2, 256, 256}, 512);  // E4B's layers with caches of their own
+  for (Layer& layer : gemma.layers)
+    if (!layer.attention->window) layer.attention->key_dim = layer.attention->value_dim = 512;
+  gemma.family = "gemma4";
+  gemma.outer.encoders = 1'000'000;
+  const auto logged = query(gemma, "0.27.1", "--max-model-len 32768", "rtx-3090");
+  CHECK(concurrency(in_pool(logged, 5.36)) == Approx(7.91).margin(0.02));
+  const Model preset = *Catalog().model("gemma-4-e2b");
+  CHECK(refusal(evaluate(query(preset, "0.36.0", "--max-num-batched-tokens 2048"))).empty());
+}
+
+TEST_CASE("four cards with only PCIe lose little to collectives") {
+  const Model qwen32 = qwen_dense(64, 5120, {40, 8, 128, 128}, 27'648, 152'064, 32'768);
+  const std::string flags = "-tp 4 --enforce-eager --gpu-memory-utilization 0.88 --max-num-seqs 1";
+  const Ledger ledger = evaluate(query(qwen32, "0.18.1", flags, "rtx-3090")).deployment.ledger;
+  CHECK(ratio(ledger.pool_bytes, kGiB) == Approx(5.24).margin(0.5));
+}
+
+TEST_CASE("a whole vllm line without a length takes the model's, as vLLM does") {
+  const Model qwen7 = qwen_dense(28, 3584, {28, 4, 128, 128}, 18'944, 152'064, 32'768);
+  const Plan logged = in_pool(query(qwen7, "0.23.0", "vllm serve Qwen/Qwen2.5-7B-Instruct"), 55.63);
+  CHECK(concurrency(logged) == Approx(31.79).margin(0.01));
+  CHECK(logged.deployment.context == 8192);
+
+  // One request of Llama's 131,072 tokens takes 16 GiB, which a 24 GB card does not have left.
+  for (const char* line : {"vllm serve m", "--model m --seed 1", "docker run vllm/vllm-openai m"})
+    CHECK_THAT(refusal(llama("0.36.0", line, "rtx-4090")),
+               mentions("131,072 tokens needs 16.0 GiB"));
+  const Plan loose = llama("0.36.0", "--seed 1", "rtx-4090");
+  CHECK(loose.fits);
+  CHECK_THAT(join(loose.deployment.notes), mentions("Add --max-model-len 8192"));
+}
+
 TEST_CASE("without its encoders a multimodal model pays for compiling, whoever gave its weights") {
   Model gemma = *Catalog().model("gemma-4-26b-a4b");
   gemma.exact_weights_bytes = 25 * kGiB;

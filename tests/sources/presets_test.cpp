@@ -41,6 +41,7 @@ extra_parameters: {embedding: 1, encoders: 2, other: 3}
 weights: {format: mixed, bits: {mixer: 8, mlp: 8, experts: 4.25, embedding: 16, head: 16, encoders: 16, other: 32}, size: 1MB, as_loaded: true, recomputed: true}
 cache_dtype: fp8
 what_if: true
+bidirectional_images: true
 notes: [A note.]
 )";
 constexpr const char* kFormat1Gpu = R"(format: 1

@@ -13,6 +13,9 @@ namespace {
 
 // The CUDA context, its kernels and its scratch pool, none of which llama.cpp logs.
 constexpr Bytes kRuntimeBytes = 512 * kMiB;
+// The defaults of --fit-target and --fit-ctx.
+constexpr Bytes kFitMarginBytes = kGiB;
+constexpr Tokens kLeastFittedTokens = 4096;
 
 // Each end of the estimate, as a multiple of its uncertainty.
 enum Outlook : int { optimistic = -1, expected = 0, cautious = 1 };
@@ -37,13 +40,10 @@ class Server {
         settings_(read_settings(query)),
         dtype_(cache_dtype(settings_, rules_)),
         model_(std::make_shared<Model>(served_model(query, notes_))),
+        devices_(loaded_devices()),
         fixed_(fixed_shape()),
         length_limit_(slot_length()),
         context_(query.context.value_or(fixed_ ? *length_limit_ : default_context(*model_))) {
-    for (Shard& shard : place_layers(*model_, settings_)) {
-      Buffers buffers(*model_, shard, settings_, dtype_, rules_);
-      devices_.push_back({std::move(shard), std::move(buffers)});
-    }
     if (fixed_ && query.kv_pool_bytes)
       reject("-c in --engine-args fixes llama.cpp's buffers; drop it or --kv-pool");
   }
@@ -81,14 +81,51 @@ class Server {
   }
 
  private:
+  std::vector<Device> loaded_devices() const {
+    std::vector<Device> devices;
+    for (Shard& shard : place_layers(*model_, settings_)) {
+      Buffers buffers(*model_, shard, settings_, dtype_, rules_);
+      devices.push_back({std::move(shard), std::move(buffers)});
+    }
+    return devices;
+  }
+
+  Count flagged_slots() const { return settings_.slots.value_or(rules_.count("default_slots")); }
+
+  Shape flagged_shape(Tokens total) const {
+    return {total, flagged_slots(), settings_.unified || !settings_.slots, settings_};
+  }
+
+  Tokens trained_total() const {
+    const auto total = model_->stated_context ? model_->stated_context : model_->max_context;
+    if (!total)
+      reject("llama-server would take the model's trained length, which is unknown; give -c");
+    return *total;
+  }
+
+  bool sizes_itself() const {
+    return settings_.whole_command && !settings_.total_tokens && !settings_.slot_tokens &&
+           !query_.kv_pool_bytes;
+  }
+
+  // --fit shrinks the trained length until a margin is free on every GPU.
+  Tokens fitted_total() const {
+    if (!settings_.usual_fit) reject("kvplan models --fit only with its defaults; give -c");
+    Tokens passing = std::min(kLeastFittedTokens, trained_total());
+    for (Tokens failing = trained_total() + 1; failing - passing > 1;) {
+      const Tokens total = (passing + failing) / 2;
+      (excess_bytes(flagged_shape(total), cautious) <= -kFitMarginBytes ? passing : failing) =
+          total;
+    }
+    return passing;
+  }
+
   std::optional<Shape> fixed_shape() const {
-    const Count slots = settings_.slots.value_or(rules_.count("default_slots"));
+    if (sizes_itself()) return flagged_shape(fitted_total());
     std::optional<Tokens> total = settings_.total_tokens;
-    if (!total && settings_.slot_tokens) total = times(slots, *settings_.slot_tokens);
+    if (!total && settings_.slot_tokens) total = times(flagged_slots(), *settings_.slot_tokens);
     if (!total) return std::nullopt;
-    if (total == 0) total = model_->stated_context ? model_->stated_context : model_->max_context;
-    if (!total) reject("-c 0 means the trained length, which this model does not state; give -c");
-    return Shape(*total, slots, settings_.unified || !settings_.slots, settings_);
+    return flagged_shape(total == 0 ? trained_total() : *total);
   }
 
   std::optional<Tokens> slot_length() const {
@@ -195,15 +232,20 @@ class Server {
     if (fixed_ && shape.slots > 1 && devices_[0].buffers.shares_cells(shape) == shape.unified)
       notes_.push_back(
           shape.unified
-              ? fmt::format(
-                    "The {} slots share {}{}; give --context to count shorter conversations.",
-                    shape.slots, counted(shape.cells, "token"),
-                    settings_.slots ? "" : ", as they do when -np is left out")
+              ? fmt::format("The {} slots share {}{}{}.", shape.slots,
+                            counted(shape.cells, "token"),
+                            settings_.slots ? "" : ", as they do when -np is left out",
+                            query_.context ? "" : "; give --context to count shorter conversations")
               : fmt::format("-c is the total: each of the {} slots gets {}.", shape.slots,
                             counted(shape.cells, "token")));
     if (fixed_ && !shape.unified && shape.cells >= *length_limit_ + kCellMultiple)
       notes_.push_back(fmt::format("A slot takes memory for {} but ends at {}.",
                                    counted(shape.cells, "token"), with_commas(*length_limit_)));
+    if (sizes_itself())
+      notes_.push_back(
+          fmt::format("Without -c, llama-server takes as much of the trained length as leaves {} "
+                      "free: about {}.",
+                      format_bytes(kFitMarginBytes), counted(shape.total_tokens, "token")));
     if (!fixed_ && !query_.engine_args.empty())
       notes_.emplace_back("--engine-args has no -c, so kvplan chose it; llama-server would not.");
     if (!settings_.gpu_layers && !query_.kv_pool_bytes && excess_bytes(shape, expected) > 0)
@@ -228,10 +270,10 @@ class Server {
   Settings settings_;
   CacheDtype dtype_;
   std::shared_ptr<const Model> model_;
+  std::vector<Device> devices_;
   std::optional<Shape> fixed_;
   std::optional<Tokens> length_limit_;
   Tokens context_;
-  std::vector<Device> devices_;
 };
 
 }  // namespace

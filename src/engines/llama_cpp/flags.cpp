@@ -47,6 +47,10 @@ void update(std::optional<Value>& value, const std::optional<Value>& given) {
 
 void read_flags(Flags flags, const EngineRules& rules, Settings& settings, Loose& loose) {
   update(settings.total_tokens, flags.parsed({"-c", "--ctx-size"}, parse_amount));
+  settings.whole_command |= flags.is_whole_command();
+  if (flags.list({"-fitt", "--fit-target", "-fitc", "--fit-ctx"})) settings.usual_fit = false;
+  if (const auto words = flags.list({"-fit", "--fit"}); words && !words->empty())
+    settings.usual_fit &= blaming("--fit", [&] { return parse_switch(words->front()); });
   if (const auto slots = flags.integer({"-np", "--parallel"})) {
     if (*slots == 0 || *slots > kMaxTokens) reject("-np {} is no number of slots", *slots);
     settings.slots = *slots > 0 ? slots : std::nullopt;

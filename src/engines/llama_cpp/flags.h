@@ -11,6 +11,8 @@ namespace kvplan::llama_cpp {
 // What llama-server's flags and kvplan's options say about memory.
 struct Settings {
   std::optional<Tokens> total_tokens;  // -c, over all slots; 0 is the trained length
+  bool whole_command = false;          // so a missing -c is the server's to choose
+  bool usual_fit = true;               // no flag turns off or tunes --fit
   std::optional<Count> slots;
   bool unified = false;               // as flagged; see Shape for what the server does
   std::optional<Tokens> slot_tokens;  // --kv-unified-per-slot

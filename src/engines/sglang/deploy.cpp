@@ -152,7 +152,7 @@ std::vector<std::string> sglang_command(const SglangSettings& s, std::optional<d
 
 Deployment deploy_sglang(const Query& query) {
   const SglangSettings s = read_sglang_settings(query);
-  const auto length_flag = s.context_length ? s.context_length : query.context;
+  const auto length_flag = s.context_length || s.whole_command ? s.context_length : query.context;
   Deployment result{
       .model = s.model,
       .context = query.context.value_or(s.context_length.value_or(default_context(*s.model))),

@@ -85,6 +85,7 @@ class SglangReader {
     if (s_.fraction && (*s_.fraction <= 0 || *s_.fraction > 1))
       reject("SGLang's memory fraction must be above 0 and at most 1, not {}", *s_.fraction);
     s_.context_length = flags_.count({"--context-length", "--context-len"});
+    s_.whole_command = flags_.is_whole_command();
     s_.exceeds_model_allowed = environment_sets("SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN");
     s_.keeps_fraction_on_aiter = rules_.flag("aiter_can_keep_fraction") &&
                                  environment_sets("SGLANG_AITER_HONOR_EXPLICIT_MEM_FRACTION");

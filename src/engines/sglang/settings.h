@@ -21,6 +21,7 @@ struct SglangSettings {
   bool splits_head = false;  // over those replicas too
   std::optional<double> fraction;
   std::optional<Tokens> context_length;
+  bool whole_command = false;
   bool exceeds_model_allowed = false;
   bool keeps_fraction_on_aiter = false;
   bool vision = false;

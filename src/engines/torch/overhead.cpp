@@ -99,10 +99,13 @@ Estimate collective_memory(const Gpu& gpu, const Parallel& parallel, Bytes nvswi
   const Count ranks = collective_ranks(parallel);
   if (ranks == 1) return {};
   if (has_nvswitch(gpu)) return {nvswitch_bytes, scaled(nvswitch_bytes, 0.4), 512 * kMiB};
-  // A pair adds nothing to its communicator. The rest depends on links that a card's name does not
-  // tell.
-  const Bytes bytes = ranks > 2 ? 750 * kMiB : 0;
-  return {bytes, bytes, kGiB};
+  if (ranks == 2) return {0, 0, kGiB};  // A pair adds nothing to its communicator.
+  // The rest depends on links that a card's name does not tell. Cards with only PCIe have few
+  // channels, and logs of four RTX 3090s show next to nothing.
+  constexpr Bytes kMostBytes = 1774 * kMiB;
+  const int capability = gpu.compute_capability.value_or(80);
+  const Bytes bytes = (gpu.amd || capability == 70 || capability == 80 ? 750 : 100) * kMiB;
+  return {bytes, bytes, kMostBytes - bytes};
 }
 
 }  // namespace kvplan

@@ -12,8 +12,9 @@ std::vector<std::string> vllm_command(const Query& query, const VllmSettings& se
     words.push_back(fmt::format("{}", value));
   };
 
+  if (settings.length_flagged || settings.max_length == settings.context)
+    add("--max-model-len", settings.length_fitted ? -1 : settings.max_length);
   // Defaults drift between releases, so these are always spelt out.
-  add("--max-model-len", settings.length_fitted ? -1 : settings.max_length);
   add("--gpu-memory-utilization", settings.utilization);
   add("--max-num-seqs", settings.max_sequences);
   add("--max-num-batched-tokens", settings.batch_tokens);

@@ -53,8 +53,8 @@ class VllmStart {
                                                model.weight_format.mlp_bits != 16)
       result.notes.push_back(fmt::format(
           "Point the command at a checkpoint whose weights are in {}.", model.weight_format.name));
-    for (const auto& note :
-         {concurrency_note(result.expected), vllm_evidence_note(query_, settings_)})
+    for (const auto& note : {added_length_note(result.expected), concurrency_note(result.expected),
+                             vllm_evidence_note(query_, settings_)})
       if (note) result.notes.push_back(*note);
     result.shard = std::move(shards_[tightest_]);
     return result;
@@ -199,6 +199,18 @@ class VllmStart {
     if (!allocation.refusal) allocation.refusal = budget_refusal(size);
     if (!allocation.refusal) allocation.refusal = block_refusal(count);
     return allocation;
+  }
+
+  std::optional<std::string> added_length_note(const Allocation& allocation) const {
+    const auto& limit = settings_.model_limit;
+    if (query_.engine_args.empty() || settings_.length_flagged || allocation.refusal || !limit ||
+        *limit == settings_.max_length ||
+        layout_.blocks_per_request(settings_, *limit) < surest_blocks())
+      return std::nullopt;
+    return fmt::format(
+        "Add --max-model-len {} to your flags: without it vLLM needs room for one request of {} "
+        "tokens.",
+        settings_.max_length, with_commas(*limit));
   }
 
   std::optional<std::string> concurrency_note(const Allocation& allocation) const {

@@ -88,7 +88,8 @@ void read_vllm_length(const Query& query, VllmFlags& flags, VllmSettings& settin
   if (flagged > kMaxTokens) reject("--max-model-len may be at most {}", with_commas(kMaxTokens));
   const Tokens usual = std::min(default_context(*query.model), longest.value_or(kMaxTokens));
   settings.context = query.context.value_or(flagged.value_or(usual));
-  settings.max_length = flagged.value_or(settings.context);
+  const auto unflagged = flags.is_whole_command() ? longest : std::nullopt;
+  settings.max_length = flagged.value_or(unflagged.value_or(settings.context));
 }
 
 void read_vllm_budget(const Query& query, VllmFlags& flags, VllmSettings& settings) {

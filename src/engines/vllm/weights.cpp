@@ -29,7 +29,7 @@ void read_vllm_modalities(const Query& query, VllmFlags& flags, VllmSettings& se
       settings.encoders_loaded;
   settings.encoders_copied =
       flags.keep_choice({"--mm-encoder-tp-mode"}, {"weights", "data"}) == "data";
-  if (settings.encoders_loaded && video && lists_family(rules, "whole_video_families", model)) {
+  if (settings.encoders_loaded && video && model.bidirectional_images) {
     const Count most = rules.count("video_frames");
     const auto frames = field_of(limits, "video.num_frames");
     const Count asked = frames ? blaming("num_frames", [&] { return parse_count(*frames); }) : most;

@@ -143,6 +143,7 @@ Model model_from_config(const ConfigFiles& files, const std::optional<std::strin
   }
   model.hidden_size = rules.dimension("Hidden");
   model.vocabulary = rules.dimension("Vocabulary");
+  model.bidirectional_images = rules.flag("BidirectionalImages");
   const std::vector<Matrix> matrices = read_layers(rules, model);
   read_outer_parameters(rules, identity, model);
   read_context_limit(rules, model);
