@@ -141,7 +141,7 @@ Trials narrower_weights(const Plan& plan, const Passes& /*passes*/) {
   const double bits = std::min(model.weight_format.mlp_bits, model.weight_format.expert_bits);
   const bool gguf = plan.query.engine->name == "llama.cpp";
   Trials trials;
-  for (const char* name : {gguf ? "q8_0" : "fp8", gguf ? "q4_k" : "int4"}) {
+  for (const char* name : {gguf ? "q8_0" : "fp8", gguf ? "q4_k_m" : "int4"}) {
     const WeightFormat format = parse_weight_format(name);
     if (format.mlp_bits + 1 > bits) continue;
     trials.push_back({fmt::format("--weight-dtype {}", name), plan.query});

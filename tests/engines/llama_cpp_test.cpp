@@ -1,4 +1,5 @@
 #include "core/shell.h"
+#include "core/weights.h"
 #include "engines/engine.h"
 #include "planning/fit.h"
 #include "sources/engine_preset.h"
@@ -66,6 +67,20 @@ TEST_CASE("a whole llama-server line without -c has 4 slots that share the train
 
   query.engine_args.insert(query.engine_args.end(), {"--fit", "off"});
   CHECK_THROWS_WITH(deploy(query), mentions("give -c"));
+}
+
+TEST_CASE("GGUF weight types have the sizes that llama-quantize lists for Llama 3 8B") {
+  const auto [type, gib] = GENERATE(table<std::string, double>({{"Q8_0", 7.96},
+                                                                {"Q6_K", 6.14},
+                                                                {"Q5_K_M", 5.33},
+                                                                {"Q5_K_S", 5.21},
+                                                                {"Q4_K_M", 4.58},
+                                                                {"Q4_K", 4.58},
+                                                                {"Q4_K_S", 4.37},
+                                                                {"Q4_0", 4.34},
+                                                                {"Q3_K_M", 3.74}}));
+  const Model model = with_weight_format(llama_shape(), parse_weight_format(type));
+  CHECK(ratio(weights_bytes(model), kGiB) == Approx(gib).epsilon(0.01));
 }
 
 TEST_CASE("llama.cpp's cells and types match its log") {
