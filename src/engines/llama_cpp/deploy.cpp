@@ -259,7 +259,7 @@ class Server {
           "llama.cpp loads a GGUF conversion; give that file, or --weight-dtype, for its size.");
     if (!query_.kv_pool_bytes)
       notes_.push_back(fmt::format(
-          "No GPU log backs the runtime and compute buffer, so they may be off by half; the answer "
+          "The runtime and compute buffer are rough estimates, and may be off by half; the answer "
           "keeps {} free for that.",
           format_bytes(deployment.ledger.overhead_bytes() / 2)));
   }
