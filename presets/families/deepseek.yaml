@@ -160,7 +160,7 @@ longcat_flash:
   ActiveExperts: moe_topk
   Tables: (ngram_vocab_size_ratio ?? 0) * Vocabulary * Hidden
 
-# The lists of layers count from 1.
+# The lists of layers count from 1. Kimi K3.1 adds an indexer to those in dsa_config.
 kimi_linear:
   like: [.decoder, .moe, .mla, .kimi_delta]
   defaults: {num_hidden_layers: 27, hidden_size: 2304, vocab_size: 163840, num_attention_heads: 32,
@@ -173,3 +173,12 @@ kimi_linear:
   ActiveExperts: num_experts_per_token ?? num_experts_per_tok
   ExpertInputs: routed_expert_hidden_size
   GateWidth: if(mla_use_output_gate, Heads * ValueDim)
+  Indexes: i + 1 in (dsa_config.dsa_layers ?? dsa_config.layers)
+  IndexerWidth: if(Indexes, count(dsa_config.index_head_dim ?? 64))
+  IndexerBytes: IndexerWidth + 4
+  IndexerWeights: (dsa_config.index_num_heads ?? 16) * (IndexerWidth * (QueryRank ?? Hidden) +
+    Hidden) + IndexerWidth * Hidden
+  SelectedTokens: if(Indexes, dsa_config.index_topk ?? 2048)
+  Refusal: if((dsa_config.index_topk_freq ?? 1) != 1 or not dsa_config and (index_head_dim or
+    'deepseek_sparse_attention' in layer_types), 'kvplan reads its indexers from dsa_config, with
+    one in each listed layer')

@@ -104,6 +104,8 @@ exaone_moe:
   like: [exaone4, .moe]
   defaults: {num_experts: 64, num_experts_per_tok: 8, moe_intermediate_size: 1024,
     n_shared_experts: 1, first_k_dense_replace: 1}
+  Window: if(sliding_windows, here(sliding_windows)) or sliding_window
+  Slides: sliding_window != null and is_local(sliding_window_pattern)
 
 hunyuan_v1_dense:
   like: [.decoder, .qk_norm]

@@ -21,6 +21,7 @@ orion:
   like: .decoder
   NormVectors: 2
 
+# vLLM runs MiniCPM 4 with dense attention, whatever its sparse_config says.
 minicpm:
   like: .decoder
   defaults: {tie_word_embeddings: true}
@@ -28,6 +29,7 @@ minicpm:
   Experts: num_experts
   ActiveExperts: num_experts_per_tok
   ExpertWidth: intermediate_size
+  ignores: sparse_config
 
 exaone:
   like: .decoder

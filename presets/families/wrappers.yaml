@@ -277,6 +277,9 @@ kimi_k3:
   like: kimi_k25
   text: kimi_linear
 
+kimi_k31:
+  like: kimi_k3
+
 deepseek_v41:
   like: .wrapper
   text: deepseek_v41_text

@@ -87,5 +87,25 @@ TEST_CASE("types with their own code keep what their engines keep") {
     "moe_layer_start_index": [1, 1])") == Count{2} * 2 * 4 * 64 * 2);
 }
 
+TEST_CASE("Kimi K3.1 keeps an indexer key in the layers that dsa_config lists") {
+  const auto kimi = [](const std::string& members) {
+    return read_type("kimi_k31", fmt::format(R"("text_config": {{"model_type": "kimi_linear",
+      "num_hidden_layers": 4, "linear_attn_config": {{"kda_layers": [1, 3]}}, {}}})",
+                                             members));
+  };
+  const Model model = kimi(R"("dsa_config": {"dsa_layers": [4], "index_head_dim": 128})");
+  CHECK(first_token_bytes(model) == 2 * 576 * 2 + 132);
+  CHECK(model.layers[3].attention->selected_tokens == 2048);
+  CHECK(first_token_bytes(kimi(R"("dsa_config": {"layers": [2, 4]})")) == 2 * (576 * 2 + 68));
+  CHECK_THROWS_WITH(kimi(R"("index_head_dim": 128)"), mentions("dsa_config"));
+}
+
+TEST_CASE("EXAONE's experts may give each layer a window of its own") {
+  const Model model = read_type("exaone_moe", R"("num_hidden_layers": 3, "sliding_window": 128,
+    "layer_types": ["sliding_attention", "sliding_attention", "full_attention"],
+    "sliding_windows": [4096, 128, 0])");
+  CHECK(cache_at(model, 8192).kv_elements == Count{2} * 4096 * (4096 + 128 + 8192));
+}
+
 }  // namespace
 }  // namespace kvplan

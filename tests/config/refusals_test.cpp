@@ -59,6 +59,8 @@ TEST_CASE("a known type is refused for a cache key that it does not read") {
                     mentions("a kind of layer that llama has"));
   CHECK_THROWS_WITH(read_type("llama", R"("per_layer_config": {"0": {"skip": ["attention"]}})"),
                     mentions("'skip'"));
+  for (const std::string key : {"dsa_config", "sparse_config", "loop_config", "swa_layers"})
+    CHECK_THROWS_WITH(read_type("qwen3", fmt::format(R"("{}": [1])", key)), mentions(key));
   CHECK_THROWS_WITH(read_type("gpt2", R"("num_key_value_heads": 2)"), mentions("its own code"));
   CHECK_NOTHROW(
       read_type("llama", R"("head_dim": 128, "v_head_dim": 128, "trained_by": "someone")"));
@@ -108,8 +110,14 @@ TEST_CASE("defaults that stand in for a whole file's shape are named") {
 TEST_CASE("what is not a decoder is refused") {
   CHECK_THROWS_WITH(read_type("bert"), mentions("encoder, which keeps no cache"));
   for (const char* member :
-       {R"("draft_vocab_size": 32000)", R"("architectures": ["DFlashDraftModel"])"})
+       {R"("draft_vocab_size": 32000)", R"("architectures": ["DFlashDraftModel"])",
+        R"("architectures": ["Qwen3DSparkModel"])",
+        R"("architectures": ["EagleLlamaForCausalLM"])"})
     CHECK_THROWS_WITH(read_type("qwen3", member), mentions("only drafts tokens"));
+  CHECK_NOTHROW(read_type("eagle_2_5_vl", R"("text_config": {"model_type": "qwen2"},
+    "architectures": ["Eagle2_5_VLForConditionalGeneration"])"));
+  CHECK_THROWS_WITH(read_type("lfm2", R"("architectures": ["Lfm2BidirectionalModel"])"),
+                    mentions("encoder, which keeps no cache"));
   CHECK_THROWS_WITH(read_type("t5"), mentions("encoder-decoder"));
   CHECK_THROWS_WITH(read_type("blip-2", R"("text_config": {"is_encoder_decoder": true})"),
                     mentions("encoder-decoder"));

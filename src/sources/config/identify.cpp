@@ -1,5 +1,7 @@
 #include "sources/config/identify.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -22,6 +24,9 @@ constexpr std::array<std::string_view, 30> kEncoderTypes{
 constexpr std::array<std::string_view, 16> kEncoderDecoderTypes{
     "bart", "bigbird_pegasus", "blenderbot", "blenderbot-small", "florence2", "m2m_100", "marian", "mbart", "mt5", "mvp",
     "pegasus", "plbart", "prophetnet", "t5", "trocr", "whisper"};
+// Draft models borrow the model_type of their target.
+constexpr std::array kDraftClasses{
+    "*DraftModel", "*DSparkModel", "*MTPModel", "*MTP", "*Eagle3", "Eagle*ForCausalLM", "DFlash*"};
 // clang-format on
 
 const ConfigValue* language_model_in(const ConfigValue& config) {
@@ -38,6 +43,10 @@ std::optional<Family> find_model_type(std::string_view type) {
 std::string_view model_class(const ConfigValue& config) {
   const auto classes = config["architectures"].items();
   return classes.empty() ? std::string_view() : classes.front().text;
+}
+
+bool class_matches(const ConfigValue& config, const char* pattern) {
+  return fnmatch(pattern, std::string(model_class(config)).c_str(), 0) == 0;
 }
 
 std::string quoted_keys(std::vector<std::string> keys) {
@@ -80,12 +89,13 @@ void reject_non_decoders(const ConfigValue& config) {
            base.empty() ? "" : ", " + in_quotes(base));
   }
   if (config["draft_vocab_size"].truthy() || config["speculators_config"].truthy() ||
-      model_class(config).ends_with("DraftModel") || model_class(config).ends_with("Eagle3"))
+      std::ranges::any_of(kDraftClasses,
+                          [&](const char* pattern) { return class_matches(config, pattern); }))
     reject("this model only drafts tokens for another; give the model that it drafts for");
   if (config["is_encoder_decoder"].truthy() || std::ranges::count(kEncoderDecoderTypes, type) > 0)
     reject("{} is an encoder-decoder model, whose cache depends on two lengths; {}",
            in_quotes(type), kScope);
-  if (std::ranges::count(kEncoderTypes, type) > 0 ||
+  if (std::ranges::count(kEncoderTypes, type) > 0 || class_matches(config, "*Bidirectional*") ||
       config["is_causal"].equals(ConfigValue::of_flag(false)))
     reject("{} here is an encoder, which keeps no cache; {}", in_quotes(type), kScope);
 }

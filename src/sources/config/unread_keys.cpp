@@ -16,25 +16,30 @@ constexpr std::array kCacheKeys{
     // Other widths
     "kv_lora_rank", "use_mla", "global_head_dim", "num_global_key_value_heads", "swa_*head*",
     "multi_query", "multi_query_attention", "num_key_value_heads_per_layer", "block_configs",
+    "swa_kv_lora_rank", "hybrid_mla_*",
     // Recurrent layers
-    "mamba_d_*", "ssm_*", "linear_attn_config", "linear_num_*", "conv_L_cache", "mixer_types",
+    "mamba_d_*", "ssm_*", "linear_attn_config", "linear_num_*", "conv_L_cache", "mixer_types", "gdp_*",
     // Entries beside the keys and values
     "index_head_dim", "indexer_head_dim", "sparse_attention_config", "compress_ratios",
+    "dsa", "dsa_config", "sparse_config", "compressed_indexer_*",
     // Shared, skipped and repeated layers
     "num_kv_shared_layers", "kv_source_*", "kv_shar*", "kv_reuse*", "key_value_group_size", "use_cla",
-    "cross_attention_layers", "add_cross_attention", "total_ut_steps", "num_loops", "loop_num"};
+    "cross_attention_layers", "add_cross_attention", "total_ut_steps", "num_loops", "loop_num",
+    "loop_config", "n_recurrent_loops"};
 
 // These say which layers are of which kind, and so give way to `layer_types`.
 constexpr std::array kPatternKeys{
     "attention_chunk_size", "sliding_window_pattern", "interleaved_sliding_window",
     "sliding_window_layers", "global_attn_every_n_layers", "local_layer_ids", "hybrid_*_pattern",
     "layers_block_type", "attn_layer_*", "full_attention_interval", "full_attn_idxs",
-    "attn_type_list", "layer_group_size", "gqa_layers"};
+    "attn_type_list", "layer_group_size", "gqa_layers", "full_attention_layers", "swa_layers",
+    "sliding_windows", "window_sizes"};
 
 // Other spellings of a size. They matter only where they contradict the usual one.
-constexpr std::array kHeadSizeKeys{"v_head_dim", "kv_channels", "attention_head_dim"};
+constexpr std::array kHeadSizeKeys{"v_head_dim", "kv_channels", "attention_head_dim", "hidden_size_per_head"};
 constexpr std::array kKvHeadKeys{
-    "num_kv_heads", "n_kv_heads", "n_head_kv", "kv_n_heads", "num_query_groups", "num_attention_groups"};
+    "num_kv_heads", "n_kv_heads", "n_head_kv", "kv_n_heads", "num_query_groups", "num_attention_groups",
+    "num_multi_query_heads"};
 constexpr std::array kWindowKeys{"sliding_window_size", "attention_window_size"};
 
 // In another letter case these would go unread, and a default would stand in.
