@@ -29,6 +29,30 @@ TEST_CASE("Qwen2.5-7B in GPTQ-Int8 still caches 16 bits") {
   CHECK(model.weight_format.name == "gptq");
 }
 
+TEST_CASE("an FP8 checkpoint may store its experts in MXFP4") {
+  for (const char* member : {R"("store_dtype": "mxfp4")", R"("expert_dtype": "fp4")"}) {
+    const WeightFormat format = format_of(fmt::format(R"("quant_method": "fp8", {})", member));
+    CHECK(format.expert_bits == 4.25);
+    CHECK(format.mixer_bits == 8);
+  }
+}
+
+TEST_CASE("MLX's float formats have a one-byte scale and no offset") {
+  CHECK(format_of(R"("bits": 4, "group_size": 32, "mode": "mxfp4")").mlp_bits == 4.25);
+  CHECK(format_of(R"("bits": 4, "group_size": 16, "mode": "nvfp4")").mlp_bits == 4.5);
+  CHECK(format_of(R"("bits": 4, "group_size": 32, "mode": "affine")").mlp_bits == 5);
+}
+
+TEST_CASE("listed modules are found under other names, or the answer says so") {
+  const auto listing = [](const char* module) {
+    return quantised(
+        fmt::format(R"("quantized_layers": {{"{}": {{"quant_algo": "NVFP4"}}}})", module));
+  };
+  for (const char* module : {"layers.1.experts", "model.layers.1.moe"})
+    CHECK(listing(module).weight_format.expert_bits == 4.5);
+  CHECK_THAT(join(listing("blocks.1.novel").notes), mentions("found none of the modules"));
+}
+
 TEST_CASE("a float32 config is served in 16 bits") {
   const Model model = read_type("gpt2", R"("torch_dtype": "float32")");
   CHECK(weights_bytes(model) == Count{2} * 124'439'808);

@@ -94,6 +94,10 @@ ModuleSet::ModuleSet(const std::vector<std::string>& patterns) {
 
 bool ModuleSet::contains(const std::string& module) const {
   if (contains_spelling(module)) return true;
+  // Mistral and Step keep their experts directly in the layer.
+  if (module.find("mlp.experts") != std::string::npos &&
+      contains_spelling(replace_all(module, "mlp.experts", "experts")))
+    return true;
   // Nemotron-H calls a layer's one module its mixer, whatever that is.
   return names_mixers_ &&
          std::ranges::any_of(std::array{"self_attn", "linear_attn", "mlp"}, [&](const char* word) {

@@ -89,6 +89,7 @@ std::optional<WeightScheme> sole_scheme(const ConfigValue& settings) {
   if (method == "bitsandbytes" || settings["load_in_4bit"].truthy() ||
       settings["load_in_8bit"].truthy())
     return bitsandbytes_scheme(settings);
+  if (auto scheme = named_scheme(settings["mode"]); scheme && method.empty()) return scheme;  // MLX
   if (const ConfigValue* bits =
           settings.find("bits") ? settings.find("bits") : settings.find("w_bit")) {
     // MLX names no method, and keeps a 16-bit offset where the others pack a zero point.
@@ -176,6 +177,13 @@ class SchemeMap {
   std::vector<std::string> skipped_;
 };
 
+// An FP8 checkpoint may hold its routed experts in four bits.
+bool has_mxfp4_experts(const ConfigValue& settings, const ConfigValue& expert_dtype) {
+  return std::ranges::any_of(
+      std::array{&expert_dtype, &settings["expert_dtype"], &settings["store_dtype"]},
+      [](const ConfigValue* dtype) { return dtype->text == "fp4" || dtype->text == "mxfp4"; });
+}
+
 std::optional<std::string> declared_cache_dtype(const ConfigValue& settings) {
   const ConfigValue& scheme = settings["kv_cache_scheme"];
   if (scheme.find("num_bits"))
@@ -215,12 +223,12 @@ void apply_quantization(const ConfigValue& settings, const ConfigValue& expert_d
   std::map<Matrix::Role, Sum> sums;
   std::map<std::string, double> parameters_by_name;
   const bool experts_only = settings["quant_method"].text == "mxfp4";
+  const bool mxfp4_experts = has_mxfp4_experts(settings, expert_dtype);
   for (const Matrix& matrix : matrices) {
     const std::string module = fmt::format("model.layers.{}.{}", matrix.layer, matrix.module);
     const bool routed = matrix.role == Matrix::Role::experts;
     WeightScheme scheme = routed || !experts_only ? schemes.of(module) : WeightScheme();
-    if (routed && expert_dtype.text == "fp4" && !schemes.listed(module))
-      scheme = {"mxfp4", kMxfp4Bits};
+    if (routed && mxfp4_experts && !schemes.listed(module)) scheme = {"mxfp4", kMxfp4Bits};
     const auto parameters = static_cast<double>(matrix.parameters);
     sums[matrix.role].parameters += parameters;
     sums[matrix.role].bits += parameters * scheme.bits;
@@ -228,7 +236,11 @@ void apply_quantization(const ConfigValue& settings, const ConfigValue& expert_d
   }
 
   WeightFormat& format = model.weight_format;
-  if (!parameters_by_name.empty())
+  if (parameters_by_name.empty())
+    model.notes.emplace_back(
+        "The weights are counted at 16 bits, since kvplan found none of the modules that the "
+        "config quantises; give their size with --weights.");
+  else
     format.name = std::ranges::max_element(parameters_by_name, {}, [](const auto& entry) {
                     return entry.second;
                   })->first;
