@@ -63,6 +63,8 @@ qwen:
   KvHeads: Heads
   HeadDim: kv_channels ?? Hidden / Heads
   DenseWidth: (intermediate_size ?? ffn_hidden_size) // 2
+  towers: {visual: .unknown_tower}
+  Encoders: if(visual, Hidden * (5 * Hidden + visual.width))
 
 bailing_moe:
   like: [.decoder, .moe]
@@ -131,6 +133,8 @@ chatglm:
   HeadDim: kv_channels ?? Hidden / Heads
   DenseWidth: ffn_hidden_size ?? inner_hidden_size
   QkvBias: add_qkv_bias or add_bias_linear
+  towers: {vision_config: .unknown_tower}
+  Projector: Hidden * (4 * (VisionWidth ?? 0) + Hidden + 3 * DenseWidth)
 
 # Block-sparse attention reads less, and stores all.
 phi3small:

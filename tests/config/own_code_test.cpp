@@ -2,6 +2,7 @@
 // engines' source, and parameter counts are the publishers'.
 
 #include "config/read_config.h"
+#include "core/text.h"
 
 namespace kvplan {
 namespace {
@@ -105,6 +106,20 @@ TEST_CASE("EXAONE's experts may give each layer a window of its own") {
     "layer_types": ["sliding_attention", "sliding_attention", "full_attention"],
     "sliding_windows": [4096, 128, 0])");
   CHECK(cache_at(model, 8192).kv_elements == Count{2} * 4096 * (4096 + 128 + 8192));
+}
+
+TEST_CASE("an encoder beside the language model's keys is counted, or named as left out") {
+  const Model glm = read_type("chatglm", R"("hidden_size": 4096, "num_layers": 40,
+    "num_attention_heads": 32, "multi_query_attention": true, "multi_query_group_num": 2,
+    "ffn_hidden_size": 13696, "padded_vocab_size": 151552,
+    "vision_config": {"hidden_size": 1792, "num_hidden_layers": 63, "intermediate_size": 15360})");
+  CHECK(total_parameters(glm) == Approx(13.9e9).epsilon(0.005));
+  const Model qwen = read_type("qwen", R"("hidden_size": 4096, "num_hidden_layers": 32,
+    "num_attention_heads": 32, "intermediate_size": 22016, "vocab_size": 151936,
+    "visual": {"width": 1664, "layers": 48, "mlp_ratio": 4.9231})");
+  CHECK(total_parameters(qwen) == Approx(9.6e9).epsilon(0.01));
+  CHECK_THAT(join(read_type("phi3", R"("vision_encoder_config": {"depth": 2})").notes),
+             mentions("leave out the encoder in 'vision_encoder_config'"));
 }
 
 }  // namespace

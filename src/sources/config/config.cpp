@@ -6,6 +6,7 @@
 #include "sources/config/identify.h"
 #include "sources/config/layer_reader.h"
 #include "sources/config/quantization.h"
+#include "sources/config/unread_keys.h"
 
 namespace kvplan {
 namespace {
@@ -75,6 +76,11 @@ void read_outer_parameters(Reading& rules, const Identity& identity, Model& mode
     tied = wrapper.flag("Tied");
     model.outer.encoders = plus(model.outer.encoders, encoder_parameters(wrapper, model));
   }
+  const ConfigPart& outermost = identity.parts.front();
+  for (const std::string& key : unread_encoder_keys(*outermost.config, outermost.family))
+    model.notes.push_back(
+        fmt::format("The weights leave out the encoder in {}; give their size with --weights.",
+                    in_quotes(key)));
   const Count table = times(model.vocabulary, rules.amount("EmbeddingWidth", model.hidden_size));
   model.outer.embedding = plus(table, rules.amount("Tables"));
   model.outer.head = tied ? 0 : table;

@@ -50,6 +50,8 @@ constexpr std::array kShapeKeys{
 constexpr std::array kExpertCountKeys{
     "num_experts", "num_local_experts", "n_routed_experts", "moe_num_experts"};
 
+constexpr std::array kEncoderKeys{"vision*", "visual*", "vit_config", "audio*", "sound*", "speech*"};
+
 constexpr std::array kHarmlessKeys{
     // Bookkeeping and generation
     "_*", "model_type", "architectures", "auto_map", "*_version", "dtype", "torch_dtype", "bf16",
@@ -123,6 +125,13 @@ std::vector<std::string> unread_keys(const ConfigValue& config, const Family& fa
 std::vector<std::string> unread_cache_keys(const ConfigValue& config, const Family& family) {
   return unread_keys(config, family,
                      [&](const auto& key) { return changes_memory(config, family, key); });
+}
+
+std::vector<std::string> unread_encoder_keys(const ConfigValue& config, const Family& family) {
+  if (family.rules.contains("Encoders")) return {};
+  return unread_keys(config, family, [&](const auto& key) {
+    return config[key].is_object() && matches_any(kEncoderKeys, key);
+  });
 }
 
 std::vector<std::string> unexplained_keys(const ConfigValue& config, const Family& family) {

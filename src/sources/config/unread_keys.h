@@ -15,4 +15,7 @@ std::vector<std::string> unread_cache_keys(const ConfigValue& config, const Fami
 // the family nor known to leave the cache alone.
 std::vector<std::string> unexplained_keys(const ConfigValue& config, const Family& family);
 
+// Vision and audio encoders that the family does not size.
+std::vector<std::string> unread_encoder_keys(const ConfigValue& config, const Family& family);
+
 }  // namespace kvplan
