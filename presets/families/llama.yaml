@@ -57,7 +57,17 @@ mistral_params:
   ActiveExperts: moe.num_experts_per_tok
   ExpertWidth: moe.expert_hidden_dim ?? hidden_dim
   SharedWidth: ExpertWidth * (moe.num_shared_experts ?? 0)
-  ignores: [yarn, llama_4_scaling]
+  Sources: split(kv_sharing.source_layers_str)
+  Caches: if(kv_sharing and Sources[i] != i, 0, 1)
+  Indexers: split(dsa.sharing ?? dsa.index_sharing ?? 'full')
+  Indexes: dsa and cycle(Indexers) == 'full'
+  IndexerWidth: if(Indexes, count(dsa.head_dim ?? dsa.index_head_dim))
+  IndexerBytes: IndexerWidth + 4
+  IndexerWeights: (dsa.n_heads ?? dsa.index_n_heads) * (IndexerWidth * (QueryRank ?? Hidden) +
+    Hidden) + IndexerWidth * Hidden
+  SelectedTokens: dsa.topk ?? dsa.index_topk
+  CacheDtype: if(dsa.fp8_kv_cache, 'fp8_ds_mla')
+  ignores: [yarn, llama_4_scaling, nope, lerope, ssmax_scaling, softmax_tanh_gating, mtp]
 
 voxtral_realtime_text:
   like: .decoder

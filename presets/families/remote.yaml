@@ -125,6 +125,9 @@ phi-msft:
   KvHeads: n_head_kv ?? Heads
   Norms: 1
 
+mixformer-sequential:
+  like: phi-msft
+
 chatglm:
   like: .decoder
   Layers: num_layers

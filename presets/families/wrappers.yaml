@@ -28,6 +28,9 @@ llava:
   towers: {vision_config: clip_vision_model}
   Encoders: if(mm_vision_tower and not vision_config, 324000000)
 
+llava_llama:
+  like: llava
+
 llava_next:
   like: llava
 

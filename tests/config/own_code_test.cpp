@@ -64,7 +64,21 @@ TEST_CASE("Mistral's params.json is read as vLLM reads it") {
   CHECK(layer_letters(read_config(small)) == "FFFFFF");
   CHECK(layer_letters(read_config(small + R"(, "sliding_window": 8)")) == "SSSSSS");
   CHECK(layer_letters(read_config(small + R"(, "sliding_window": [null, 8, 8])")) == "FSSFSS");
-  CHECK_THROWS_WITH(read_config(small + R"(, "dsa": {"topk": 8})"), mentions("'dsa'"));
+  CHECK_THROWS_WITH(read_config(small + R"(, "novel": {"topk": 8})"), mentions("'novel'"));
+}
+
+TEST_CASE("Mistral Large 4 lists its shared latents and indexers as text") {
+  const auto mistral = [](const std::string& dsa) {
+    return read_config(fmt::format(R"("dim": 256, "n_layers": 4, "n_heads": 4, "hidden_dim": 512,
+      "vocab_size": 100, "nope": "rope,nope", "kv_sharing": {{"source_layers_str": "0,1,2,1"}},
+      "dsa": {{"topk": 8, "n_heads": 2, "head_dim": 128{}}}{})",
+                                   dsa, kLatent));
+  };
+  CHECK(layer_letters(mistral("")) == "FFF=");
+  CHECK(first_token_bytes(mistral("")) == 3 * 576 * 2 + 4 * 132);
+  CHECK(first_token_bytes(mistral(R"(, "sharing": "full,shared", "fp8_kv_cache": true)")) ==
+        3 * 656 + 2 * 132);
+  CHECK_THROWS_WITH(mistral(R"(, "sharing": 2)"), mentions("between commas"));
 }
 
 TEST_CASE("types with their own code keep what their engines keep") {

@@ -154,6 +154,7 @@ Model model_from_config(const ConfigFiles& files, const std::optional<std::strin
   read_outer_parameters(rules, identity, model);
   read_context_limit(rules, model);
   read_weight_format(files, identity, matrices, model);
+  if (rules.flag("CacheDtype")) model.cache_dtype = rules.rule("CacheDtype").text;
   account_for_defaults(rules, identity.parts.size() > 1, model);
   validate(model);
   return model;

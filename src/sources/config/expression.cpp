@@ -73,11 +73,26 @@ bool list_holds(const ConfigValue& list, const ConfigValue& item) {
   return std::ranges::find(numbers, fmt::format("{}", item.number)) != numbers.end();
 }
 
+// "full,shared" or "0,1,1" as a list.
+ConfigValue split_at_commas(const ConfigValue& text) {
+  if (text.kind != ConfigValue::Kind::text || std::ssize(text.text) > 8 * kMaxLayers)
+    text.fail("text with an item for each layer at most, between commas");
+  std::vector<ConfigValue> items;
+  for (std::string& part : split(text.text, ',')) {
+    const bool digits = !part.empty() && part.find_first_not_of("0123456789") == std::string::npos;
+    items.push_back(digits ? ConfigValue::of_count(parse_integer(part))
+                           : ConfigValue::of_text(std::move(part)));
+  }
+  return ConfigValue::of_list(std::move(items));
+}
+
 ConfigValue apply_unary(std::string_view word, const ConfigValue& operand) {
   if (word == "not") return ConfigValue::of_flag(!operand.truthy());
   ConfigValue result = operand;
   if (word == "len")
     result = ConfigValue::of_count(list_length(operand));
+  else if (word == "split")
+    result = split_at_commas(operand);
   else if (word == "count")
     operand.count(1, kMaxDimension);
   else
