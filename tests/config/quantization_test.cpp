@@ -43,6 +43,21 @@ TEST_CASE("MLX's float formats have a one-byte scale and no offset") {
   CHECK(format_of(R"("bits": 4, "group_size": 32, "mode": "affine")").mlp_bits == 5);
 }
 
+TEST_CASE("AutoRound and MLX may give a module bits of its own") {
+  const WeightFormat auto_round = format_of(R"("quant_method": "auto-round", "bits": 4,
+    "group_size": 128, "extra_config": {".*self_attn.*": {"bits": 16},
+    "model.layers.0.mlp": {"bits": 8}, "model.layers.1.mlp.shared_experts": {"bits": 8}})");
+  CHECK(auto_round.mixer_bits == 16);
+  CHECK(auto_round.mlp_bits == 8 + 24.0 / 128);
+  CHECK(auto_round.expert_bits == 4 + 20.0 / 128);
+
+  const WeightFormat mlx = format_of(R"("bits": 4, "group_size": 64, "lm_head": {"bits": 8},
+    "model.layers.1.mlp.switch_mlp.down_proj": {"bits": 6, "group_size": 32})");
+  CHECK(mlx.head_bits == 8.5);
+  CHECK(mlx.embedding_bits == 4.5);
+  CHECK(mlx.expert_bits == Approx((4.5 + 4.5 + 7) / 3));
+}
+
 TEST_CASE("listed modules are found under other names, or the answer says so") {
   const auto listing = [](const char* module) {
     return quantised(

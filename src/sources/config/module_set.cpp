@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kMaxPatternLength = 512;
 
 using Respelling = std::pair<std::string_view, std::string_view>;
-constexpr std::array<Respelling, 24> kUsualWords{{
+constexpr std::array<Respelling, 25> kUsualWords{{
     {"backbone", "model"},
     {"transformer", "model"},
     {"llm", "model"},
@@ -27,6 +27,7 @@ constexpr std::array<Respelling, 24> kUsualWords{{
     {"feed_forward", "mlp"},
     {"ffn", "mlp"},
     {"moe", "experts"},
+    {"switch_mlp", "experts.0"},
     {"shared_expert", "shared_experts"},
     {"share_expert", "shared_experts"},
     {"shared_mlp", "shared_experts"},

@@ -20,6 +20,7 @@ constexpr std::size_t kMaxMatchingWork = 100'000'000;
 struct WeightScheme {
   std::string name;
   double bits = kPlainBits;  // scales and zero points included
+  auto operator<=>(const WeightScheme&) const = default;
 };
 
 // ModelOpt's algorithms, and the methods that have one format only. The first match counts.
@@ -83,6 +84,15 @@ WeightScheme bitsandbytes_scheme(const ConfigValue& settings) {
   return {"bnb-4bit", 4 + (settings["bnb_4bit_use_double_quant"].truthy() ? 8.125 : 32) / 64};
 }
 
+WeightScheme integer_scheme(const std::string& method, const ConfigValue& bits,
+                            const ConfigValue& group_size) {
+  if (element_bits(bits) >= kPlainBits) return {};
+  // MLX names no method, and keeps a 16-bit offset where the others pack a zero point.
+  const double zero_point = method.empty() ? 16 : bits.number;
+  return {method.empty() ? fmt::format("int{}", bits.number) : printable(method),
+          bits.number + bits_per_group(group_size, 16 + zero_point)};
+}
+
 // For formats with one scheme for all matrices.
 std::optional<WeightScheme> sole_scheme(const ConfigValue& settings) {
   const std::string method = lower_case(settings["quant_method"].text);
@@ -91,13 +101,8 @@ std::optional<WeightScheme> sole_scheme(const ConfigValue& settings) {
     return bitsandbytes_scheme(settings);
   if (auto scheme = named_scheme(settings["mode"]); scheme && method.empty()) return scheme;  // MLX
   if (const ConfigValue* bits =
-          settings.find("bits") ? settings.find("bits") : settings.find("w_bit")) {
-    // MLX names no method, and keeps a 16-bit offset where the others pack a zero point.
-    const double zero_point = method.empty() ? 16 : element_bits(*bits);
-    return WeightScheme{
-        method.empty() ? fmt::format("int{}", bits->number) : printable(method),
-        element_bits(*bits) + bits_per_group(settings["group_size"], 16 + zero_point)};
-  }
+          settings.find("bits") ? settings.find("bits") : settings.find("w_bit"))
+    return integer_scheme(method, *bits, settings["group_size"]);
   if (const ConfigValue* quark = settings["global_quant_config"].find("weight"))
     return (*quark)["dtype"].text == "fp4" ? WeightScheme{"mxfp4", kMxfp4Bits}
                                            : named_scheme((*quark)["dtype"]);
@@ -115,6 +120,22 @@ std::vector<std::string> listed_texts(const ConfigValue& list) {
   std::vector<std::string> texts;
   for (const ConfigValue& item : list.items()) texts.push_back(item.text);
   return texts;
+}
+
+// Modules with bits of their own, as AutoRound and MLX list them.
+std::map<WeightScheme, std::vector<std::string>> modules_with_own_bits(
+    const ConfigValue& settings) {
+  const std::string method = lower_case(settings["quant_method"].text);
+  std::map<WeightScheme, std::vector<std::string>> modules;
+  for (const ConfigValue& module : (method.empty() ? settings : settings["extra_config"]).items()) {
+    if (!module.find("bits")) continue;
+    const ConfigValue& group_size = (module.find("group_size") ? module : settings)["group_size"];
+    const WeightScheme scheme =
+        named_scheme(module["mode"]).value_or(integer_scheme(method, module["bits"], group_size));
+    const bool is_expression = module.key.find_first_of("*\\") != std::string::npos;
+    modules[scheme].push_back(is_expression ? "re:" + module.key : module.key);
+  }
+  return modules;
 }
 
 // Which scheme each module has: the first assignment that lists it, else the general one.
@@ -137,6 +158,7 @@ class SchemeMap {
     if (!modules_by_algorithm.empty()) return;  // the rest is as the method leaves it
 
     assign(plain, {});
+    for (const auto& [scheme, modules] : modules_with_own_bits(settings)) assign(modules, scheme);
     for (const ConfigValue& group : settings["config_groups"].items()) {
       const std::vector<std::string> targets = listed_texts(group["targets"]);
       if (std::ranges::find(targets, "Linear") != targets.end())
@@ -247,10 +269,10 @@ void apply_quantization(const ConfigValue& settings, const ConfigValue& expert_d
   format.mixer_bits = sums[Matrix::Role::mixer].mean();
   format.mlp_bits = sums[Matrix::Role::mlp].mean();
   format.expert_bits = sums[Matrix::Role::experts].mean();
-  if (const WeightScheme* head = schemes.listed("lm_head")) format.head_bits = head->bits;
   const bool mlx = settings["quant_method"].is_null() && settings["bits"].truthy();
   if (mlx || settings["lm_head"].truthy()) format.head_bits = schemes.general().bits;
-  if (mlx) format.embedding_bits = format.head_bits;
+  if (const WeightScheme* head = schemes.listed("lm_head")) format.head_bits = head->bits;
+  if (mlx) format.embedding_bits = schemes.of("model.embed_tokens").bits;
 }
 
 }  // namespace kvplan
