@@ -13,7 +13,8 @@
 
 .unknown_tower:
   Width: embed_dim ?? vt_hidden_size ?? hidden_size ?? d_model ?? width
-  Depth: num_hidden_layers ?? depth ?? vt_num_hidden_layers ?? encoder_layers ?? num_blocks ?? layers
+  Depth: num_hidden_layers ?? depth ?? vt_num_hidden_layers ?? encoder_layers ?? num_blocks ??
+    layers
   Inner: intermediate_size ?? vt_intermediate_size ?? encoder_ffn_dim ?? mlp_dim ?? (mlp_ratio ?? 4)
     * Width // 1
   Parameters: if(Width and Depth, Depth * Width * (4 * Width + 2 * Inner))

@@ -111,7 +111,8 @@ TEST_CASE("Kimi K3.1 keeps an indexer key in the layers that dsa_config lists") 
   const Model model = kimi(R"("dsa_config": {"dsa_layers": [4], "index_head_dim": 128})");
   CHECK(first_token_bytes(model) == 2 * 576 * 2 + 132);
   CHECK(model.layers[3].attention->selected_tokens == 2048);
-  CHECK(first_token_bytes(kimi(R"("dsa_config": {"layers": [2, 4]})")) == 2 * (576 * 2 + 68));
+  CHECK(first_token_bytes(kimi(R"("dsa_config": {"layers": [2, 4]})")) ==
+        Count{2} * (576 * 2 + 68));
   CHECK_THROWS_WITH(kimi(R"("index_head_dim": 128)"), mentions("dsa_config"));
 }
 
