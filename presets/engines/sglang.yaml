@@ -141,7 +141,10 @@ releases:
   - since: 0.5.16
     source: arg_groups/overrides.py
     extra_buffer_families: [qwen3_next, qwen3_5, qwen3_5_text, qwen3_5_moe, qwen3_5_moe_text, falcon_h1,
-                            granitemoehybrid, nemotron_h, kimi_linear, kimi_k3]
+                            granitemoehybrid, nemotron_h, kimi_linear, kimi_k3,
+                            # As 1.0.1 lists them; they came with later releases.
+                            bailing_hybrid, bailing_moe_v3, gigachat4, glm5_next, glm5_next_text, kimi_k31,
+                            lfm3, minicpmv4_6, nemotron_h_puzzle, qwen4_exp, qwen4_exp_text]
   - since: 0.5.17
     source: mem_cache/kv_cache_configurator.py and model_executor/pool_configurator.py
     state_spare_slots: 1

@@ -202,8 +202,8 @@ TEST_CASE("llama.cpp's pasted command lines") {
         kGiB * 3 / 2);
   for (const char* args :
        {"--mmproj p.gguf", "-md d.gguf", "-ot exps=CPU", "--spec-type draft-mtp", "--lora a",
-        "-nkvo", "-sm row", "-c 32k", "-c -1", "-np 0", "--ctx-sise 1", "-ts 0,0", "-ngl 1",
-        "LLAMA_ARG_MMPROJ=p llama-server",
+        "-nkvo", "-sm row", "-c 32k", "-c -1", "-np 0", "--ctx-sise 1", "-ts 0,0", "-ts 1e99,1",
+        "-ts 1e-99,1e-99", "-ngl 1", "LLAMA_ARG_MMPROJ=p llama-server",
         "--override-kv a.block_count=int:2 --override-kv a.context_length=int:9"}) {
     INFO(args);
     CHECK_THROWS_AS(pool(args), InputError);

@@ -72,6 +72,9 @@ TEST_CASE("SGLang set to 32 requests runs 9, as 47 state slots at 5 each bind") 
   const Plan plan = evaluate(served_by("sglang", gated_delta_shape(), "h100", args));
   CHECK(plan.capacity.conversations == 9);
   CHECK(plan.capacity.limited_by == "47 state slots at 5 a request");
+  Model ling = gated_delta_shape();
+  ling.family = "bailing_hybrid";
+  CHECK(evaluate(served_by("sglang", ling, "h100", args)).capacity.conversations == 9);
 
   const auto running = [&](const std::string& engine, const std::string& more) {
     return evaluate(served_by(engine, gated_delta_shape(), "h100", args + more))

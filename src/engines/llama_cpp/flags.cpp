@@ -23,7 +23,9 @@ std::vector<double> parse_shares(std::string text) {
   std::ranges::replace(text, '/', ',');
   std::vector<double> shares;
   for (const std::string& part : split(text, ',')) shares.push_back(parse_number(part));
-  if (std::ranges::min(shares) < 0 || std::ranges::max(shares) == 0)
+  // They are added up in single precision, as llama.cpp does.
+  const auto [least, most] = std::ranges::minmax(shares);
+  if (least < 0 || most < 1e-12 || most > 1e12)
     reject("{} should be proportions such as 3,1", in_quotes(text));
   return shares;
 }
