@@ -3,9 +3,9 @@
 #include <cstdlib>
 
 #include "cli/commands.h"
+#include "cli/pasted_line.h"
 #include "core/reshape.h"
 #include "core/sharding.h"
-#include "core/shell.h"
 #include "core/text.h"
 #include "core/weights.h"
 #include "sources/calibration.h"
@@ -99,13 +99,13 @@ Query make_query(const std::string& source, const Options& options, Catalog& cat
   query.risk = options.get("risk", parse_risk).value_or(query.risk);
   query.shared_prefix = options.get("shared-prefix", parse_prefix).value_or(0);
   query.tpot_ms = options.get("tpot", parse_milliseconds);
-  query.engine_args = options.get("engine-args", split_shell_words).value_or(query.engine_args);
+  query.engine_args = options.get("engine-args", pasted_words).value_or(query.engine_args);
   if (options.has("risk") && !options.has("lengths")) reject("--risk needs --lengths");
 
-  query.engine =
-      blaming("--engine", [&] { return catalog.engine(options.text("engine").value_or("vllm")); });
+  query.engine = chosen_engine(options, query.engine_args, catalog);
   query.gpu = chosen_gpu(options, catalog, gpu);
   query.model = make_model(source, options, catalog);
+  query.model = pasted_model(query, catalog);
   if (const auto path = options.path("calibration")) query.calibration = read_calibration(*path);
   if (const auto path = options.path("lengths")) query.lengths = catalog.lengths(*path);
   return query;

@@ -98,8 +98,7 @@ std::vector<std::string> fit_arguments(Options options, const Plan& plan) {
     if (size) options.set(name, std::to_string(*size));
   if (!options.has("context") && query.context)
     options.set("context", std::to_string(*query.context));
-  if (const auto pasted = options.text("engine-args"))
-    options.set("engine-args", without_secrets(*pasted));
+  if (options.has("engine-args")) options.set("engine-args", without_secrets(query.engine_args));
   std::vector<std::string> names = query_option_names();
   names.emplace_back("presets");
   std::vector<std::string> args = {options.operands[0]};

@@ -31,7 +31,8 @@ struct Calibration {
   Count pp = 1;
   // Measured less predicted, for one GPU: the engine adds it to its overhead and narrows its range.
   Bytes correction_bytes = 0;
-  Count parameters = 0;  // tells the model, which goes by many names
+  std::optional<Bytes> estimate_bytes;  // of the weights and overhead that it corrected
+  Count parameters = 0;                 // tells the model, which goes by many names
 };
 
 // One question. What is absent takes its value from engine_args, or else from the engine's default.

@@ -33,8 +33,7 @@ bool may_hold_a_secret(std::string_view value) {
   return false;
 }
 
-std::string without_secrets(const std::string& line) {
-  const std::vector<std::string> typed = split_shell_words(line);
+std::string without_secrets(const std::vector<std::string>& typed) {
   std::vector<std::string> words;
   std::string flag;
   for (const std::string& word : typed) {
@@ -50,7 +49,7 @@ std::string without_secrets(const std::string& line) {
     else
       words.push_back(word);
   }
-  return words == typed ? line : shell_line(words);
+  return shell_line(words);
 }
 
 }  // namespace kvplan

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kvplan {
 
@@ -14,7 +15,7 @@ bool is_dashed_secret(std::string_view flag, std::string_view word);
 // Whether a flag's value may carry one: in a URL, or in a field of a JSON object.
 bool may_hold_a_secret(std::string_view value);
 
-// A pasted command line with each such value replaced by REDACTED; as typed where it has none.
-std::string without_secrets(const std::string& line);
+// A pasted command line with each such value replaced by REDACTED.
+std::string without_secrets(const std::vector<std::string>& typed);
 
 }  // namespace kvplan

@@ -4,21 +4,19 @@
 #include <array>
 
 #include "core/errors.h"
+#include "core/gguf_mix.h"
 #include "core/text.h"
 
 namespace kvplan {
 namespace {
 
-constexpr double kQ6Bits = 6.5625;
-
 struct KnownFormat {
   std::string_view names;
   double bits = 16;
-  bool gguf = false;
 };
 
-// AWQ and GPTQ keep a 16-bit scale and a 4-bit zero for 128 weights. The GGUF names are those of
-// llama-quantize, whose _s and _m mixes widen some matrices; their means are Llama 3 8B's.
+// AWQ and GPTQ keep a 16-bit scale and a 4-bit zero for 128 weights. gguf_mix refines the GGUF
+// types for a model.
 constexpr std::array kKnownFormats = std::to_array<KnownFormat>({
     {"bf16 bfloat16", 16},
     {"fp16 float16 f16 half", 16},
@@ -31,14 +29,13 @@ constexpr std::array kKnownFormats = std::to_array<KnownFormat>({
     {"gptq", 4.15625},
     {"nvfp4 fp4", 4.5},
     {"mxfp4", 4.25},
-    {"q8_0", 8.5, true},
-    {"q6_k", kQ6Bits, true},
-    {"q5_k_m q5_k", 5.65, true},
-    {"q5_k_s", 5.5, true},
-    {"q4_k_m q4_k", 4.8, true},
-    {"q4_k_s", 4.55, true},
-    {"q4_0", 4.5, true},
-    {"q3_k_m q3_k", 3.85, true},
+    {"q8_0", 8.5},
+    {"q6_k", 6.5625},
+    {"q5_k_m q5_k", 5.5},
+    {"q5_k_s", 5.5},
+    {"q4_k_m q4_k", 4.5},
+    {"q4_k_s", 4.5},
+    {"q4_0", 4.5},
 });
 
 WeightFormat uniform_format(const std::string& name, double bits) {
@@ -51,14 +48,6 @@ WeightFormat uniform_format(const std::string& name, double bits) {
           unquantised_bits,
           unquantised_bits,
           unquantised_bits};
-}
-
-// llama-quantize narrows the embedding too, and the head no further than q6_k.
-WeightFormat gguf_format(const std::string& name, double bits) {
-  WeightFormat format = uniform_format(name, bits);
-  format.embedding_bits = bits;
-  format.head_bits = std::max(bits, kQ6Bits);
-  return format;
 }
 
 Count parameters_beside_experts(const Model& model) {
@@ -132,8 +121,7 @@ double weights_correction(const Model& model) {
 }
 
 Model with_weight_format(Model model, const WeightFormat& format) {
-  model.weight_format = format;
-  if (model.outer.head == 0) model.weight_format.embedding_bits = format.head_bits;
+  model.weight_format = gguf_mix(model, format.name).value_or(format);
   model.exact_weights_bytes.reset();
   model.weights_given = false;
   model.weights_recomputed = true;
@@ -145,8 +133,7 @@ WeightFormat parse_weight_format(std::string_view text) {
   std::vector<std::string> canonical;
   for (const KnownFormat& known : kKnownFormats) {
     const std::vector<std::string> names = split(known.names, ' ');
-    if (std::ranges::count(names, name) > 0)
-      return (known.gguf ? gguf_format : uniform_format)(names[0], known.bits);
+    if (std::ranges::count(names, name) > 0) return uniform_format(names[0], known.bits);
     canonical.push_back(names[0]);
   }
   for (int bits = 1; bits <= 32; ++bits)

@@ -12,8 +12,14 @@ namespace {
 // Two logged start-ups of one set-up differed by 0.18 GiB.
 constexpr Bytes kCalibratedRangeBytes = 192 * kMiB;
 
-bool same_release_and_card(const Calibration& calibration, const Query& query) {
-  return calibration.version == query.engine->version && calibration.gpu == query.gpu.name;
+// Flags that move the estimate, such as a larger batch, also move its error.
+bool same_setup(const Calibration& calibration, const Query& query, const Ledger& corrected) {
+  const Bytes estimate_bytes =
+      plus(corrected.weights_bytes, corrected.overhead_bytes(), -calibration.correction_bytes);
+  const Bytes then_bytes = calibration.estimate_bytes.value_or(estimate_bytes);
+  return calibration.version == query.engine->version && calibration.gpu == query.gpu.name &&
+         then_bytes >= estimate_bytes - kCalibratedRangeBytes &&
+         then_bytes <= estimate_bytes + kCalibratedRangeBytes;
 }
 
 void check_calibration(const Calibration& calibration, const Query& query, Deployment& deployment) {
@@ -26,9 +32,10 @@ void check_calibration(const Calibration& calibration, const Query& query, Deplo
   if (calibration.tp != deployment.parallel.tp || calibration.pp != deployment.parallel.pp)
     reject("the calibration was made at --tp {} --pp {}, and holds for no other split",
            calibration.tp, calibration.pp);
-  if (!same_release_and_card(calibration, query))
+  if (!query.kv_pool_bytes && !same_setup(calibration, query, deployment.ledger))
     deployment.notes.push_back(
-        fmt::format("The calibration is from version {} on {}, so the range covers the estimate "
+        fmt::format("The calibration is from another set-up (version {} on {}, with its flags), so "
+                    "the range covers the estimate "
                     "both with and without it.",
                     in_quotes(calibration.version), in_quotes(calibration.gpu)));
 }
@@ -56,7 +63,7 @@ void settle_pool(Ledger& ledger, const Query& query, Bytes budget_bytes, Bytes b
   }
   if (query.calibration) {
     ledger.overhead.push_back({"calibration", query.calibration->correction_bytes, false});
-    if (same_release_and_card(*query.calibration, query)) {
+    if (same_setup(*query.calibration, query, ledger)) {
       below_bytes = std::min(below_bytes, kCalibratedRangeBytes);
       above_bytes = std::min(above_bytes, kCalibratedRangeBytes);
     } else {

@@ -8,19 +8,10 @@
 #include "core/errors.h"
 #include "core/secrets.h"
 #include "core/text.h"
+#include "engines/launcher.h"
 
 namespace kvplan {
 namespace {
-
-bool is_flag(std::string_view word) {
-  return word.size() > 1 && word[0] == '-' &&
-         (word[1] == '-' || std::isalpha(static_cast<unsigned char>(word[1])) != 0);
-}
-
-bool is_assignment(std::string_view word) {
-  const std::size_t end = word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-  return end > 0 && end != std::string_view::npos && word[end] == '=';
-}
 
 bool same_flag(std::string_view a, std::string_view b) {
   const auto dashed = [](char c) { return c == '_' ? '-' : c; };
@@ -64,35 +55,31 @@ void refuse_mistyped_flag(std::string_view word) {
     reject("--engine-args needs a space after {}", word.substr(0, end));
 }
 
-// Before the first flag stand only a subcommand and the model.
+// Before the first flag stands only the model.
 void check_leading_word(const std::string& word) {
   const bool number = word.find_first_not_of("0123456789.,kK") == std::string::npos;
   const bool setting = word.find('=') < word.find('/');
   if ((starts_with_digit(word) && number) || setting)
     reject("--engine-args has a value that follows no flag; flags start with --");
+  if (word.find(" -") != std::string::npos || word.starts_with('[') || word.ends_with(':'))
+    reject(
+        "--engine-args has a word that is neither a flag nor a model; paste one command or one "
+        "list");
 }
 
-// Where the engine's own words start. A launcher inside a flag's value (--served-model-name
-// my-vllm) is none, but `python -m vllm...` and `docker run --rm vllm/vllm-openai` are.
-std::size_t first_engine_word(const std::vector<std::string>& words, Flags::Names launchers) {
-  if (words.empty() || is_flag(words[0])) return 0;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string& word = words[i];
-    const auto names_it = [&](std::string_view name) {
-      return word.find(name) != std::string::npos;
-    };
-    if (is_flag(word) || is_assignment(word) || std::ranges::none_of(launchers, names_it)) continue;
-    if (i == 0 || !is_among(words[i - 1], {"--name", "-v", "--volume", "--mount", "--entrypoint"}))
-      return i + 1;
-  }
-  return 0;
+// It may hold any flag, whereas $PORT or $MODEL is one value.
+void refuse_unexpanded_flags(std::string_view word) {
+  const std::string name = word.starts_with('$') ? lower_case(word) : "";
+  for (const char* sign : {"arg", "flag", "opt", "extra", "@", "*"})
+    if (name.find(sign) != std::string::npos)
+      reject("{} in --engine-args may hold flags; paste its value", in_quotes(word));
 }
 
 }  // namespace
 
-Flags::Flags(const std::vector<std::string>& words, Names launchers) {
-  const std::size_t first = first_engine_word(words, launchers);
-  has_leading_words_ = first > 0;
+Flags::Flags(const std::vector<std::string>& words) {
+  const std::size_t first = find_launcher(words).word_count;
+  has_launcher_ = first > 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     const std::size_t equals = word.find('=');
@@ -102,6 +89,7 @@ Flags::Flags(const std::vector<std::string>& words, Names launchers) {
     // Before another flag, ";" or ">" was a quoted value.
     const bool for_shell = i + 1 == words.size() || !is_flag(words[i + 1]);
     if (for_shell && !flags_.empty() && is_among(word, {"|", "|&", "||", "&", "&&", ";"})) break;
+    if (i >= first && !secret) refuse_unexpanded_flags(word);
     if (is_redirection(word)) {
       if (for_shell && word.ends_with('>')) ++i;
     } else if (is_assignment(word)) {
@@ -114,17 +102,19 @@ Flags::Flags(const std::vector<std::string>& words, Names launchers) {
       if (equals != std::string::npos) flags_.back().values.push_back(word.substr(equals + 1));
     } else if (flags_.empty()) {
       check_leading_word(word);
-      has_leading_words_ = true;
+      if (!leading_word_ || word.find('/') != std::string::npos) leading_word_ = word;
     } else {
       flags_.back().values.push_back(word);
     }
   }
 }
 
-bool Flags::is_whole_command() const {
-  return has_leading_words_ || std::ranges::any_of(flags_, [](const Flag& flag) {
-           return is_among(flag.name, {"--model", "--model-path", "-m", "-hf", "--hf-repo"});
-         });
+std::optional<std::string> Flags::model() const {
+  for (const Flag& flag : flags_)
+    if (is_among(flag.name, {"--model", "--model-path", "-m", "-hf", "--hf-repo"}) &&
+        !flag.values.empty())
+      return flag.values[0];
+  return leading_word_;
 }
 
 const std::string& Flags::only_value(const Flag& flag) {

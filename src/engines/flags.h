@@ -19,15 +19,15 @@ class Flags {
  public:
   using Names = std::initializer_list<std::string_view>;
 
-  // Words up to the one that contains a launcher ("vllm", "llama-server") are skipped, and so is
-  // what follows a pipe. NAME=value is the environment.
-  Flags(const std::vector<std::string>& words, Names launchers);
+  // The launcher is skipped, and so is what follows a pipe. NAME=value is the environment.
+  explicit Flags(const std::vector<std::string>& words);
 
   bool empty() const { return flags_.empty() && environment_.empty(); }
 
   // Whether it names the program or the model. Such a line is planned as it stands, whereas loose
   // flags are completed with the length that the question needs.
-  bool is_whole_command() const;
+  bool is_whole_command() const { return has_launcher_ || model(); }
+  std::optional<std::string> model() const;
 
   // Applies a parser to the flag's one value, naming the flag in its errors.
   template <typename Parse>
@@ -75,7 +75,8 @@ class Flags {
   const Flag* take(Names names);
   static const std::string& only_value(const Flag& flag);
 
-  bool has_leading_words_ = false;
+  bool has_launcher_ = false;
+  std::optional<std::string> leading_word_;
   std::vector<Flag> flags_;
   std::vector<std::string> environment_;
   std::vector<std::string> kept_flags_;

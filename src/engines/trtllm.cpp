@@ -24,7 +24,7 @@ constexpr std::string_view kTrtllmHarmlessFlags =
 
 struct TrtllmSettings {
   double fraction = 0;
-  Tokens max_length = 0;
+  std::optional<Tokens> max_length;
   Tokens batch_tokens = 0;
   Count batch_size = 0;
   bool chunks = false;
@@ -55,7 +55,7 @@ Parallel read_trtllm_parallel(const Query& query, Flags& flags, bool attention_d
 
 TrtllmSettings read_trtllm(Deployment& result, const Query& query) {
   const EngineRules& rules = *query.engine;
-  Flags flags(query.engine_args, {"trtllm"});
+  Flags flags(query.engine_args);
   TrtllmSettings s;
   s.fraction =
       agreed(query.memory_fraction,
@@ -75,9 +75,13 @@ TrtllmSettings read_trtllm(Deployment& result, const Query& query) {
   result.context_from_flags = !query.context && length;
   result.length_limit = model.max_context;
   if (length) result.length_limit = std::min(*length, model.max_context.value_or(*length));
-  s.max_length = length.value_or(result.context);
+  const bool whole = flags.is_whole_command();
+  s.max_length = length || whole ? length : result.context;
+  s.chunks =
+      flags.toggle({"--enable_chunked_prefill"}).value_or(!whole && s.max_length > s.batch_tokens);
   // A prompt must otherwise fit in one batch.
-  s.chunks = flags.toggle({"--enable_chunked_prefill"}).value_or(s.max_length > s.batch_tokens);
+  if (!s.chunks && (whole || result.context > s.batch_tokens))
+    result.length_limit = std::min(s.batch_tokens, result.length_limit.value_or(kMaxTokens));
 
   const auto flagged = flags.cache_dtype({"--kv_cache_dtype"});
   const CacheDtype automatic = default_cache_dtype(model);
@@ -149,7 +153,10 @@ Allocation trtllm_allocation(const Deployment& d, const TrtllmSettings& s, const
       .caps = {{fmt::format("--max_batch_size {}", s.batch_size), s.batch_size},
                {fmt::format("--max_num_tokens {}", s.batch_tokens), s.batch_tokens}},
       .logged_tokens = times(pages, group.page_tokens)};
-  if (d.length_limit && d.context > *d.length_limit)
+  if (!s.chunks && d.context > s.batch_tokens)
+    allocation.refusal = fmt::format(
+        "a prompt must fit in --max_num_tokens {}; add --enable_chunked_prefill", s.batch_tokens);
+  else if (d.length_limit && d.context > *d.length_limit)
     allocation.refusal = fmt::format("--max_seq_len and the model allow {} tokens, not {}",
                                      with_commas(*d.length_limit), with_commas(d.context));
   else if (pages == 0)
@@ -164,7 +171,7 @@ void write_trtllm_command(Deployment& d, const Query& query, const TrtllmSetting
     d.command.insert(d.command.end(), {flag, fmt::format("{}", value)});
   };
   add("--kv_cache_free_gpu_memory_fraction", s.fraction);
-  add("--max_seq_len", s.max_length);
+  if (s.max_length) add("--max_seq_len", *s.max_length);
   add("--max_batch_size", s.batch_size);
   add("--max_num_tokens", s.batch_tokens);
   if (const Count tp = d.parallel.tp * d.parallel.expert_replicas; tp > 1) add("--tp_size", tp);

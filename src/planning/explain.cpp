@@ -267,15 +267,17 @@ Calibration calibration_from(const Explanation& explanation) {
   if (deployment.low.logged_tokens > 0 &&
       deployment.low.logged_tokens == deployment.high.logged_tokens)
     reject("a flag fixed the pool in this log, so it measures no overhead to --save");
-  return {.engine = query.engine->name,
-          .version = query.engine->version,
-          .model = query.model->name,
-          .gpu = query.gpu.name,
-          .tp = deployment.parallel.tp,
-          .pp = deployment.parallel.pp,
-          .correction_bytes = plus(ledger.pool_bytes, -*explanation.measured_pool_bytes,
-                                   query.calibration ? query.calibration->correction_bytes : 0),
-          .parameters = total_parameters(*query.model)};
+  const Bytes applied_bytes = query.calibration ? query.calibration->correction_bytes : 0;
+  return {
+      .engine = query.engine->name,
+      .version = query.engine->version,
+      .model = query.model->name,
+      .gpu = query.gpu.name,
+      .tp = deployment.parallel.tp,
+      .pp = deployment.parallel.pp,
+      .correction_bytes = plus(ledger.pool_bytes, -*explanation.measured_pool_bytes, applied_bytes),
+      .estimate_bytes = plus(ledger.weights_bytes, ledger.overhead_bytes(), -applied_bytes),
+      .parameters = total_parameters(*query.model)};
 }
 
 }  // namespace kvplan

@@ -97,7 +97,7 @@ std::vector<std::string> comparison_notes(const Rows& rows) {
     const std::string row =
         fmt::format("{} at {}", labels[i], counted(plan.deployment.context, "token"));
     if (const auto& refusal = plan.deployment.expected.refusal)
-      notes.push_back(fmt::format("{} would not start: {}", row, *refusal));
+      notes.push_back(fmt::format("{} {}: {}", row, refusal_phrase(plan.deployment), *refusal));
     else if (plan.capacity.conversations < plan.capacity.by_memory)
       notes.push_back(fmt::format("{} is limited by {}; memory holds {}.", row,
                                   plan.capacity.limited_by, with_commas(plan.capacity.by_memory)));

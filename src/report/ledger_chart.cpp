@@ -25,7 +25,8 @@ std::string_view ledger_colour(const Ledger::Line& line, bool is_pool) {
 std::string ledger_heading(const Plan& plan) {
   const std::string hardware = hardware_name(plan);
   if (plan.deployment.expected.refusal)
-    return fmt::format("{} would not start on {}", plan.query.engine->title, hardware);
+    return fmt::format("{} {} on {}", plan.query.engine->title, refusal_phrase(plan.deployment),
+                       hardware);
   return fmt::format("{} on {}", load_name(plan, plan.capacity.conversations), hardware);
 }
 

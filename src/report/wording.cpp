@@ -24,10 +24,16 @@ std::string load_name(const Plan& plan, Count conversations) {
   return fmt::format("{} of {}", many, counted(plan.deployment.context, "token"));
 }
 
+std::string refusal_phrase(const Deployment& deployment) {
+  return deployment.turns_context_away() ? "would turn these conversations away"
+                                         : "would not start";
+}
+
 std::optional<std::string> refusal_sentence(const Plan& plan) {
   const std::string& engine = plan.query.engine->title;
   if (const auto& refusal = plan.deployment.expected.refusal)
-    return fmt::format("{} would not start on {}: {}", engine, hardware_name(plan), *refusal);
+    return fmt::format("{} {} on {}: {}", engine, refusal_phrase(plan.deployment),
+                       hardware_name(plan), *refusal);
   if (const auto& refusal = plan.deployment.low.refusal)
     return fmt::format("{} may not start on {}. At the low end of the estimate: {}", engine,
                        hardware_name(plan), *refusal);

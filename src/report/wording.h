@@ -19,6 +19,8 @@ std::string engine_name(const Plan& plan);
 // "64 conversations of 8,192 tokens".
 std::string load_name(const Plan& plan, Count conversations);
 
+std::string refusal_phrase(const Deployment& deployment);
+
 // "vLLM would not start on 1 x L4: ...", where that holds at the estimate or its low end.
 std::optional<std::string> refusal_sentence(const Plan& plan);
 

@@ -60,6 +60,25 @@ TEST_CASE("explain still answers without the GPU, the model or a flag") {
   CHECK(explains(lora.out, "could not apply the log's '--enable-lora'"));
 }
 
+TEST_CASE("a calibration narrows the range only for flags like its own") {
+  const TempFolder folder;
+  const std::string log =
+      "INFO Initializing a V1 LLM engine (v0.12.0) with config: model='llama-3-8b', "
+      "max_seq_len=8192, a=1\nINFO Available KV cache memory: 5.00 GiB\n";
+  REQUIRE(run_shell("kvplan explain - --gpu rtx-3090 --save c.yaml", log, folder.path()).status ==
+          0);
+  const auto range_gib = [&](const std::string& flags) {
+    const CliResult fit = run_shell(
+        "kvplan fit llama-3-8b --gpu rtx-3090 --engine vllm@0.12.0 --calibration c.yaml --json " +
+            flags,
+        "", folder.path());
+    return (fit.number("memory.kv_pool_high_bytes") - fit.number("memory.kv_pool_low_bytes")) /
+           0x1p30;
+  };
+  CHECK(range_gib("") < 0.4);
+  CHECK(range_gib("--engine-args '--max-num-seqs 1024'") > 1);
+}
+
 TEST_CASE("explain --save makes fit give the logged tokens") {
   const TempFolder folder;
   const std::string saved = folder.path("calibration.yaml");

@@ -132,6 +132,7 @@ TEST_CASE("a plan's bad input is refused, not searched around") {
 TEST_CASE("a pasted key is never printed") {
   const auto [arguments, status] = GENERATE(table<std::string, int>({
       {"plan --engine-args '--api-key SESAME SESAME -tp 2'", 0},
+      {R"(plan --json --engine-args "sh -c 'vllm serve m --api-key SESAME'")", 0},
       {"plan --json --engine-args 'HF_TOKEN=SESAME vllm serve m --api-key=SESAME'", 0},
       {"fit --engine-args --api-key SESAME", 2},
       {"compare --engine-args --api-key SESAME", 2},

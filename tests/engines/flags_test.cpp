@@ -10,7 +10,7 @@ TEST_CASE("flags are found behind launchers, containers and environment settings
       "--max_len=7 --eager", "A=1 vllm serve org/model --max-len 1 --max-len 7 --eager",
       "python -m vllm.entrypoints.openai.api_server --max-len 7 --eager",
       "docker run --rm --name vllm -v /vllm:/c -e A=1 vllm/vllm-openai --max-len 7 --eager");
-  Flags flags(split_shell_words(line), {"vllm"});
+  Flags flags(split_shell_words(line));
   CHECK(flags.count({"--max-len"}) == 7);
   CHECK(flags.toggle({"--eager"}, {"--no-eager"}) == true);
   CHECK_NOTHROW(flags.finish("vLLM", {}));
@@ -18,22 +18,22 @@ TEST_CASE("flags are found behind launchers, containers and environment settings
 
 TEST_CASE("an unread flag is refused by name unless it is harmless") {
   constexpr std::string_view kHarmless = "--port --ssl-*";
-  CHECK_NOTHROW(Flags({"--port", "1", "--ssl_keyfile", "k"}, {}).finish("E", kHarmless));
-  CHECK_THROWS_WITH(Flags({"--portion", "1"}, {}).finish("E", kHarmless), mentions("'--portion'"));
+  CHECK_NOTHROW(Flags({"--port", "1", "--ssl_keyfile", "k"}).finish("E", kHarmless));
+  CHECK_THROWS_WITH(Flags({"--portion", "1"}).finish("E", kHarmless), mentions("'--portion'"));
 }
 
 TEST_CASE("a flag's bad value names the flag") {
-  Flags flags({"--a", "x", "--b", "--c", "-1", "--on", "--off"}, {});
+  Flags flags({"--a", "x", "--b", "--c", "-1", "--on", "--off"});
   CHECK_THROWS_WITH(flags.count({"--a"}), mentions("--a: 'x'"));
   CHECK_THROWS_WITH(flags.text({"--b"}), mentions("needs a value"));
   CHECK(flags.integer({"--c"}) == -1);
   CHECK(flags.toggle({"--on"}, {"--off"}) == false);
-  CHECK_THROWS_WITH(Flags({"\u2013tp", "2"}, {}), mentions("long dash"));
+  CHECK_THROWS_WITH(Flags({"\u2013tp", "2"}), mentions("long dash"));
 }
 
 TEST_CASE("a stray word is refused, but a model between flags and a shell's tail are not") {
   const auto length = [](const char* line) {
-    Flags flags(split_shell_words(line), {"vllm"});
+    Flags flags(split_shell_words(line));
     flags.toggle({"--eager"});
     const auto value = flags.count({"--len"});
     flags.finish("E", "--hf-token");
@@ -53,11 +53,11 @@ TEST_CASE("a stray word is refused, but a model between flags and a shell's tail
 
 TEST_CASE("the environment is read however a container is given it") {
   for (const char* line : {"A=1 vllm", "docker run -e A=1 vllm", "docker run --env=A=1 vllm"})
-    CHECK(Flags(split_shell_words(line), {"vllm"}).environment("A") == "1");
+    CHECK(Flags(split_shell_words(line)).environment("A") == "1");
 }
 
 TEST_CASE("a short flag after a bare --hf-token is still a flag") {
-  CHECK(Flags({"--hf-token", "-tp", "2"}, {}).count({"-tp"}) == 2);
+  CHECK(Flags({"--hf-token", "-tp", "2"}).count({"-tp"}) == 2);
 }
 
 }  // namespace kvplan

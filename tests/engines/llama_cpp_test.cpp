@@ -2,6 +2,7 @@
 #include "core/weights.h"
 #include "engines/engine.h"
 #include "planning/fit.h"
+#include "sources/catalog.h"
 #include "sources/engine_preset.h"
 #include "support/catch.h"
 #include "support/models.h"
@@ -77,10 +78,18 @@ TEST_CASE("GGUF weight types have the sizes that llama-quantize lists for Llama 
                                                                 {"Q4_K_M", 4.58},
                                                                 {"Q4_K", 4.58},
                                                                 {"Q4_K_S", 4.37},
-                                                                {"Q4_0", 4.34},
-                                                                {"Q3_K_M", 3.74}}));
+                                                                {"Q4_0", 4.34}}));
   const Model model = with_weight_format(llama_shape(), parse_weight_format(type));
   CHECK(ratio(weights_bytes(model), kGiB) == Approx(gib).epsilon(0.01));
+}
+
+TEST_CASE("rows that are no multiple of 256 get wider GGUF types, as in published files") {
+  const auto file_gb = [](const char* preset) {
+    const Model model = with_weight_format(*Catalog().model(preset), parse_weight_format("q4_k_m"));
+    return static_cast<double>(weights_bytes(model)) / 1e9;
+  };
+  CHECK(file_gb("qwen2.5-72b-base") == Approx(47.4).epsilon(0.02));
+  CHECK(file_gb("nemotron-3-nano-30b-a3b") == Approx(24.65).epsilon(0.02));
 }
 
 TEST_CASE("llama.cpp's cells and types match its log") {

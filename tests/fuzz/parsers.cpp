@@ -9,6 +9,7 @@
 
 #include "checkpoint/fixtures.h"
 #include "core/shell.h"
+#include "engines/launcher.h"
 #include "planning/fit.h"
 #include "sources/catalog.h"
 #include "sources/checkpoint/gguf_model.h"
@@ -54,7 +55,7 @@ void fuzz_sizes(std::string_view text) {
 }
 
 void fuzz_flags(std::string_view text) {
-  const std::vector<std::string> words = split_shell_words(text);
+  const std::vector<std::string> words = with_scripts_opened(split_shell_words(text));
   if (split_shell_words(shell_line(words)) != words) std::abort();
   for (const char* model : {"gemma-3-1b", "qwen3.5-0.8b", "deepseek-v2-lite"})
     plan_everywhere(shared_catalog().model(model), words);
@@ -81,7 +82,9 @@ std::map<std::string, Parser> all_parsers() {
         {"vllm serve m -tp 2 --max-model-len 32k --max-num-seqs 8 --block-size 16",
          R"(--speculative-config '{"method": "mtp", "num_speculative_tokens": 2}')",
          "--tp-size 2 --context-length 4096 --page-size 1 --mem-fraction-static 0.8",
-         "--tp_size 2 --max_seq_len 4096 --max_batch_size 8", "-c 8192 -np 2 -ctk q8_0 -ts 1,1"}}},
+         "docker run vllm/vllm-openai:v0.19.0 -c 'python3 -m vllm --model m -tp 2'",
+         "llama-server -m m", "--tp_size 2 --max_seq_len 4096 --max_batch_size 8",
+         "-c 8192 -np 2 -ctk q8_0 -ts 1,1"}}},
       {"logs",
        {read_startup_log,
         {"INFO 01-01 00:00:00 [core.py:1] Initializing a V1 LLM engine (v0.19.0) with config: "

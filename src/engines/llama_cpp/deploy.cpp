@@ -43,7 +43,8 @@ class Server {
         devices_(loaded_devices()),
         fixed_(fixed_shape()),
         length_limit_(slot_length()),
-        context_(query.context.value_or(fixed_ ? *length_limit_ : default_context(*model_))) {
+        context_(
+            query.context.value_or(length_flagged() ? *length_limit_ : default_context(*model_))) {
     if (fixed_ && query.kv_pool_bytes)
       reject("-c in --engine-args fixes llama.cpp's buffers; drop it or --kv-pool");
   }
@@ -57,8 +58,8 @@ class Server {
     Deployment deployment{
         .model = model_,
         .context = context_,
-        .context_from_flags = fixed_ && !query_.context,
-        .length_limit = length_limit_,
+        .context_from_flags = length_flagged() && !query_.context,
+        .length_limit = sizes_itself() ? settings_.trained_tokens : length_limit_,
         .dtype = dtype_,
         .parallel = {.pp = std::ssize(settings_.gpu_shares), .dp = query_.dp.value_or(1)},
         .shard = device.shard,
@@ -107,6 +108,8 @@ class Server {
     return settings_.whole_command && !settings_.total_tokens && !settings_.slot_tokens &&
            !query_.kv_pool_bytes;
   }
+
+  bool length_flagged() const { return fixed_ && !sizes_itself(); }
 
   // --fit shrinks the trained length until a margin is free on every GPU.
   Tokens fitted_total() const {
@@ -230,14 +233,15 @@ class Server {
 
   void add_notes(const Deployment& deployment, const Shape& shape) {
     if (fixed_ && shape.slots > 1 && devices_[0].buffers.shares_cells(shape) == shape.unified)
-      notes_.push_back(
-          shape.unified
-              ? fmt::format("The {} slots share {}{}{}.", shape.slots,
-                            counted(shape.cells, "token"),
-                            settings_.slots ? "" : ", as they do when -np is left out",
-                            query_.context ? "" : "; give --context to count shorter conversations")
-              : fmt::format("-c is the total: each of the {} slots gets {}.", shape.slots,
-                            counted(shape.cells, "token")));
+      notes_.push_back(shape.unified
+                           ? fmt::format("The {} slots share {}{}{}.", shape.slots,
+                                         counted(shape.cells, "token"),
+                                         settings_.slots ? "" : ", as they do when -np is left out",
+                                         query_.context || sizes_itself()
+                                             ? ""
+                                             : "; give --context to count shorter conversations")
+                           : fmt::format("-c is the total: each of the {} slots gets {}.",
+                                         shape.slots, counted(shape.cells, "token")));
     if (fixed_ && !shape.unified && shape.cells >= *length_limit_ + kCellMultiple)
       notes_.push_back(fmt::format("A slot takes memory for {} but ends at {}.",
                                    counted(shape.cells, "token"), with_commas(*length_limit_)));

@@ -181,8 +181,8 @@ Settings read_settings(const Query& query) {
   const EngineRules& rules = *query.engine;
   Settings settings;
   Loose loose;
-  read_flags(Flags(variables_as_flags(query.engine_args), {}), rules, settings, loose);
-  read_flags(Flags(query.engine_args, {"llama-server", "llama.cpp"}), rules, settings, loose);
+  read_flags(Flags(variables_as_flags(query.engine_args)), rules, settings, loose);
+  read_flags(Flags(query.engine_args), rules, settings, loose);
   settings.key_type = agreed_type(query, loose.key_type, "-ctk");
   settings.value_type = agreed_type(query, loose.value_type, "-ctv");
   if (rules.lists("no_flash_attention_families", query.model->family))

@@ -19,7 +19,7 @@ namespace {
 class SglangReader {
  public:
   explicit SglangReader(const Query& query)
-      : query_(query), rules_(*query.engine), flags_(query.engine_args, {"sglang"}) {}
+      : query_(query), rules_(*query.engine), flags_(query.engine_args) {}
 
   SglangSettings read() && {
     read_model();

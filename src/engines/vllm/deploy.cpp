@@ -28,7 +28,7 @@ class VllmStart {
     Deployment result;
     result.model = settings_.model;
     result.context = settings_.context;
-    result.context_from_flags = settings_.length_flagged && !query_.context;
+    result.context_from_flags = settings_.context_flagged;
     // A fitted length is the pool's limit, which more memory lifts.
     const bool length_fixed = settings_.length_flagged && !settings_.length_fitted;
     result.length_limit = length_fixed ? settings_.max_length : settings_.model_limit;
@@ -133,7 +133,7 @@ class VllmStart {
 
   void fit_length() {
     settings_.max_length = std::max<Tokens>(longest_request(surest_blocks()), 1);
-    if (!query_.context) settings_.context = settings_.max_length;
+    if (settings_.context_flagged) settings_.context = settings_.max_length;
   }
 
   std::optional<std::string> budget_refusal(PoolSize size) const {

@@ -13,7 +13,7 @@ namespace kvplan {
 // A pasted vLLM command line.
 class VllmFlags : public Flags {
  public:
-  explicit VllmFlags(const std::vector<std::string>& words) : Flags(words, {"vllm"}) {}
+  using Flags::Flags;
 
   // To vLLM, 32k is 32,000 and 32K is 32,768.
   std::optional<Count> size(Names names);

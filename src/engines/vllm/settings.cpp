@@ -87,7 +87,10 @@ void read_vllm_length(const Query& query, VllmFlags& flags, VllmSettings& settin
   const auto flagged = settings.length_fitted ? longest : flags.size({"--max-model-len"});
   if (flagged > kMaxTokens) reject("--max-model-len may be at most {}", with_commas(kMaxTokens));
   const Tokens usual = std::min(default_context(*query.model), longest.value_or(kMaxTokens));
-  settings.context = query.context.value_or(flagged.value_or(usual));
+  // A fitted length is that of one request, so it says nothing of how long several may be.
+  settings.context_flagged =
+      flagged && !query.context && !(settings.length_fitted && query.conversations);
+  settings.context = settings.context_flagged ? *flagged : query.context.value_or(usual);
   const auto unflagged = flags.is_whole_command() ? longest : std::nullopt;
   settings.max_length = flagged.value_or(unflagged.value_or(settings.context));
 }

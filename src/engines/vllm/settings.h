@@ -24,7 +24,8 @@ struct VllmSettings {
   Tokens context = 0;
   Tokens max_length = 0;  // --max-model-len
   bool length_flagged = false;
-  bool length_fitted = false;  // --max-model-len -1: as long as the pool allows
+  bool context_flagged = false;  // the context is that length
+  bool length_fitted = false;    // --max-model-len -1: as long as the pool allows
   std::optional<Tokens> model_limit;
 
   double utilization = 0;
