@@ -6,6 +6,7 @@ Usage: tests/benchmark/run.py build/kvplan    (needs hyperfine and GNU time)
 
 import json
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import inputs
+
+QUESTIONS = [
+    "--gpu h100",
+    "--gpu l40s",
+    "--gpu h100 --engine sglang",
+    "--gpu h200 --context 32k --conversations 200",
+]
 
 
 def cases(folder: Path) -> Iterator[tuple[str, str]]:
@@ -45,6 +53,13 @@ def cases(folder: Path) -> Iterator[tuple[str, str]]:
         yield f"`explain`, {lines:,} lines", f"explain {log} --gpu h100"
 
 
+def medians_ms(commands: list[str], folder: Path, *runs: str) -> list[float]:
+    results = folder / "times.json"
+    options = ["-N", "--ignore-failure", "--warmup=2", f"--export-json={results}", *runs]
+    subprocess.run(["hyperfine", *options, *commands], capture_output=True, check=True)
+    return [1000 * each["median"] for each in json.loads(results.read_text())["results"]]
+
+
 def measure(command: str, folder: Path) -> tuple[float, float]:
     """The median in milliseconds, and the peak resident memory in MB."""
     once = subprocess.run(
@@ -52,26 +67,39 @@ def measure(command: str, folder: Path) -> tuple[float, float]:
     )
     if once.returncode > 1:
         sys.exit(f"{command}: {once.stderr}")
-    results = folder / "times.json"
-    options = ["-N", "--ignore-failure", "--warmup=2", "--min-runs=5", "--max-runs=300"]
-    subprocess.run(
-        ["hyperfine", *options, f"--export-json={results}", command],
-        capture_output=True,
-        check=True,
-    )
-    median_s = json.loads(results.read_text())["results"][0]["median"]
-    return 1000 * median_s, int(once.stderr.split()[-1]) * 1024 / 1e6
+    median_ms = medians_ms([command], folder, "--min-runs=5", "--max-runs=300")[0]
+    return median_ms, int(once.stderr.split()[-1]) * 1024 / 1e6
+
+
+def survey(binary: str, folder: Path) -> list[float]:
+    """Every model preset under a few questions, as sorted multiples of an empty process."""
+    listing = subprocess.run([binary, "list", "models", "--json"], capture_output=True, check=True)
+    commands = [
+        f"{shlex.quote(binary)} fit {model['name']} {question}"
+        for model in json.loads(listing.stdout)["models"]
+        for question in QUESTIONS
+    ]
+    # Timed in turns with an empty process, so that both meet the same noise.
+    in_turns = [each for command in commands for each in ("/bin/true", command)]
+    times_ms = medians_ms(in_turns, folder, "--runs=15")
+    empty_ms = statistics.median(times_ms[::2])
+    return sorted(ms / empty_ms for ms in times_ms[1::2])
 
 
 def main(binary: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        empty_ms, empty_mb = measure("/bin/true", folder)
+        empty_ms, empty_mb = min(measure("/bin/true", folder) for _ in range(5))
         print("| Command | ms | x empty | MB |\n|---|--:|--:|--:|")
         print(f"| An empty process | {empty_ms:.1f} | 1.0 | {empty_mb:.0f} |")
         for title, arguments in cases(folder):
             ms, mb = measure(f"{shlex.quote(binary)} {arguments}", folder)
             print(f"| {title} | {ms:,.1f} | {ms / empty_ms:,.1f} | {mb:,.0f} |", flush=True)
+        ratios = survey(binary, folder)
+        print(
+            f"\n{len(ratios)} preset queries, x empty: median {statistics.median(ratios):.1f}, "
+            f"worst {ratios[-1]:.1f}, {sum(ratio > 4 for ratio in ratios)} over 4"
+        )
 
 
 if __name__ == "__main__":
