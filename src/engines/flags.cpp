@@ -70,7 +70,7 @@ void check_leading_word(const std::string& word) {
 // It may hold any flag, whereas $PORT or $MODEL is one value.
 void refuse_unexpanded_flags(std::string_view word) {
   const std::string name = word.starts_with('$') ? lower_case(word) : "";
-  for (const char* sign : {"arg", "flag", "opt", "extra", "@", "*"})
+  for (const char* sign : {"args", "flags", "opts", "options", "extra", "@", "*"})
     if (name.find(sign) != std::string::npos)
       reject("{} in --engine-args may hold flags; paste its value", in_quotes(word));
 }
@@ -84,12 +84,10 @@ Flags::Flags(const std::vector<std::string>& words) {
     const std::string& word = words[i];
     const std::size_t equals = word.find('=');
     const std::string_view name = std::string_view(word).substr(0, equals);
-    const bool secret = !flags_.empty() && is_dashed_secret(flags_.back().name, word);
     refuse_mistyped_flag(name);
     // Before another flag, ";" or ">" was a quoted value.
     const bool for_shell = i + 1 == words.size() || !is_flag(words[i + 1]);
     if (for_shell && !flags_.empty() && is_among(word, {"|", "|&", "||", "&", "&&", ";"})) break;
-    if (i >= first && !secret) refuse_unexpanded_flags(word);
     if (is_redirection(word)) {
       if (for_shell && word.ends_with('>')) ++i;
     } else if (is_assignment(word)) {
@@ -97,15 +95,24 @@ Flags::Flags(const std::vector<std::string>& words) {
     } else if (i < first) {
       if (name == "--env" && equals != std::string::npos)
         environment_.push_back(word.substr(equals + 1));
-    } else if (is_flag(word) && !secret) {
-      flags_.push_back({std::string(name)});
-      if (equals != std::string::npos) flags_.back().values.push_back(word.substr(equals + 1));
-    } else if (flags_.empty()) {
-      check_leading_word(word);
-      if (!leading_word_ || word.find('/') != std::string::npos) leading_word_ = word;
     } else {
-      flags_.back().values.push_back(word);
+      add_engine_word(word);
     }
+  }
+}
+
+void Flags::add_engine_word(const std::string& word) {
+  const bool secret = !flags_.empty() && is_dashed_secret(flags_.back().name, word);
+  if (!secret) refuse_unexpanded_flags(word);
+  if (is_flag(word) && !secret) {
+    const std::size_t equals = word.find('=');
+    flags_.push_back({word.substr(0, equals)});
+    if (equals != std::string::npos) flags_.back().values.push_back(word.substr(equals + 1));
+  } else if (flags_.empty()) {
+    check_leading_word(word);
+    if (!leading_word_ || word.find('/') != std::string::npos) leading_word_ = word;
+  } else {
+    flags_.back().values.push_back(word);
   }
 }
 

@@ -72,6 +72,7 @@ class Flags {
     std::vector<std::string> values;
     bool read = false;
   };
+  void add_engine_word(const std::string& word);
   const Flag* take(Names names);
   static const std::string& only_value(const Flag& flag);
 

@@ -82,11 +82,15 @@ bool is_assignment(std::string_view word) {
 // `python -m vllm...` and `docker run --rm vllm/vllm-openai` are.
 Launcher find_launcher(const std::vector<std::string>& words) {
   if (words.empty() || is_flag(words[0])) return {};
+  bool in_runner = false;  // docker run, srun or the like, whose own flags come first
   for (std::size_t i = 0; i < words.size(); ++i) {
+    in_runner = in_runner || words[i].ends_with("run") || words[i] == "exec";
     const std::string_view engine = marked_engine(words[i]);
-    if (engine.empty() ||
-        (i > 0 && is_one_of(words[i - 1], {"--name", "-v", "--volume", "--mount", "--entrypoint"})))
-      continue;
+    const std::string_view before = i > 0 ? words[i - 1] : std::string_view();
+    const bool is_value =
+        in_runner ? is_one_of(before, {"--name", "-v", "--volume", "--mount", "--entrypoint"})
+                  : before.starts_with("--");
+    if (engine.empty() || is_value) continue;
     return {after_program(words, i + 1), std::string(engine), image_version(words[i])};
   }
   return {};

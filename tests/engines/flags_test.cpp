@@ -8,12 +8,14 @@ namespace kvplan {
 TEST_CASE("flags are found behind launchers, containers and environment settings") {
   const char* line = GENERATE(
       "--max_len=7 --eager", "A=1 vllm serve org/model --max-len 1 --max-len 7 --eager",
+      "./serve.sh --max-len 7 --eager --model vllm-project/m",
+      "srun --exclusive vllm serve --max-len 7 --eager",
       "python -m vllm.entrypoints.openai.api_server --max-len 7 --eager",
       "docker run --rm --name vllm -v /vllm:/c -e A=1 vllm/vllm-openai --max-len 7 --eager");
   Flags flags(split_shell_words(line));
   CHECK(flags.count({"--max-len"}) == 7);
   CHECK(flags.toggle({"--eager"}, {"--no-eager"}) == true);
-  CHECK_NOTHROW(flags.finish("vLLM", {}));
+  CHECK_NOTHROW(flags.finish("vLLM", "--model"));
 }
 
 TEST_CASE("an unread flag is refused by name unless it is harmless") {
