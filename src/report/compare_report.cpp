@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "report/compare_labels.h"
 #include "report/json.h"
+#include "report/wording.h"
 
 namespace kvplan {
 namespace {
