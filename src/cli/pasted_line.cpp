@@ -1,7 +1,5 @@
 #include "cli/pasted_line.h"
 
-#include <cmath>
-
 #include "core/shell.h"
 #include "core/text.h"
 #include "core/weights.h"
@@ -11,8 +9,6 @@
 
 namespace kvplan {
 namespace {
-
-bool differ_by_over(double share, Count a, Count b) { return std::abs(ratio(a, b) - 1) > share; }
 
 // What-ifs are the user's to make. Exact and estimated weights differ by a few per cent.
 bool is_another_model(const Model& model, const Model& pasted) {

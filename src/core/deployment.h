@@ -64,8 +64,8 @@ struct Deployment {
   }
   // The server starts, but its flags allow less than the model does.
   bool turns_context_away() const {
-    const auto& limit = model->stated_context ? model->stated_context : model->max_context;
-    return refused_as_too_long() && !card_refused && context <= limit.value_or(context);
+    return refused_as_too_long() && !card_refused &&
+           context <= model->context_before_yarn().value_or(context);
   }
   bool refused_at_any_split() const { return card_refused || refused_as_too_long(); }
 };

@@ -137,6 +137,9 @@ struct Model {
   bool weights_given = false;       // exact_weights_bytes is the user's figure, taken as loaded
   bool weights_recomputed = false;  // weight_format is the user's, not the checkpoint's
 
+  std::optional<Tokens> context_before_yarn() const {
+    return stated_context ? stated_context : max_context;
+  }
   bool operator==(const Model&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #include "core/text.h"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <cctype>
@@ -105,6 +106,16 @@ std::string printable(std::string_view text) {
 std::string in_quotes(std::string_view text) {
   return fmt::format("'{}{}'", printable(text.substr(0, kLongestQuote)),
                      text.size() > kLongestQuote ? "..." : "");
+}
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+bool matches_any(std::span<const char* const> patterns, const std::string& name) {
+  return std::ranges::any_of(patterns, [&](const char* pattern) {
+    return (*pattern == '*' || *pattern == name[0]) && fnmatch(pattern, name.c_str(), 0) == 0;
+  });
 }
 
 bool has_words_of(std::string_view text, std::string_view name) {

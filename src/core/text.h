@@ -1,5 +1,7 @@
 #pragma once
 
+#include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +23,9 @@ std::string printable(std::string_view text);
 
 // Users' text for a message: printable, shortened and in single quotes.
 std::string in_quotes(std::string_view text);
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
+bool matches_any(std::span<const char* const> patterns, const std::string& name);  // shell globs
 
 // Whether `text` has every word of `name`, in any order and letter case. Hyphens count as spaces.
 bool has_words_of(std::string_view text, std::string_view name);

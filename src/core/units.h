@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -32,6 +33,9 @@ inline Count scaled(Count value, double factor) {
   return rounded(static_cast<double>(value) * factor);
 }
 inline double ratio(Count a, Count b) { return static_cast<double>(a) / static_cast<double>(b); }
+inline bool differ_by_over(double share, Count a, Count b) {
+  return std::abs(ratio(a, b) - 1) > share;
+}
 
 // For a >= 0 and b > 0.
 constexpr Count ceil_div(Count a, Count b) { return a / b + (a % b != 0 ? 1 : 0); }

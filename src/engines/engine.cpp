@@ -26,7 +26,7 @@ void check_calibration(const Calibration& calibration, const Query& query, Deplo
   if (calibration.engine != query.engine->name)
     reject("the calibration was made with {}, not {}; drop --calibration or change --engine",
            in_quotes(calibration.engine), query.engine->name);
-  if (std::abs(ratio(calibration.parameters, total_parameters(*query.model)) - 1) > 0.01)
+  if (differ_by_over(0.01, calibration.parameters, total_parameters(*query.model)))
     reject("the calibration was made with {}, and holds for no other model",
            in_quotes(calibration.model));
   if (calibration.tp != deployment.parallel.tp || calibration.pp != deployment.parallel.pp)
@@ -35,8 +35,7 @@ void check_calibration(const Calibration& calibration, const Query& query, Deplo
   if (!query.kv_pool_bytes && !same_setup(calibration, query, deployment.ledger))
     deployment.notes.push_back(
         fmt::format("The calibration is from another set-up (version {} on {}, with its flags), so "
-                    "the range covers the estimate "
-                    "both with and without it.",
+                    "the range covers the estimate both with and without it.",
                     in_quotes(calibration.version), in_quotes(calibration.gpu)));
 }
 

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "core/shell.h"
+#include "core/text.h"
 
 namespace kvplan {
 namespace {
@@ -19,10 +20,6 @@ constexpr std::array kEngineMarks = std::to_array<EngineMark>({{"sglang", "sglan
                                                                {"llama-server", "llama.cpp"},
                                                                {"llama.cpp", "llama.cpp"},
                                                                {"vllm", "vllm"}});
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
 
 bool is_python(std::string_view word) {
   return word.substr(word.rfind('/') + 1).starts_with("python");

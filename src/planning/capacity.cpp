@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "core/search.h"
 #include "planning/risk.h"
-#include "planning/search.h"
 
 namespace kvplan {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "core/search.h"
 #include "core/text.h"
 #include "engines/engine.h"
 #include "planning/capacity.h"
 #include "planning/notes.h"
-#include "planning/search.h"
 
 namespace kvplan {
 namespace {

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "core/errors.h"
+#include "core/search.h"
 #include "planning/lattice_sum.h"
-#include "planning/search.h"
 
 namespace kvplan {
 namespace {

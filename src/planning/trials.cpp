@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/search.h"
 #include "core/text.h"
 #include "core/weights.h"
 #include "planning/capacity.h"
 #include "planning/fit.h"
 #include "planning/hardware_search.h"
-#include "planning/search.h"
 
 namespace kvplan {
 namespace {

@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::size_t kMaxNumberBytes = 64;
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 bool is_all_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
 }
@@ -77,11 +73,11 @@ std::optional<TraceField> trace_field(std::string_view name) {
     stem.remove_suffix(unit.size());
     counts = true;
   }
-  if (is_among(stem, {"input", "prompt", "context", "request", "prefill", "isl"}))
+  if (is_one_of(stem, {"input", "prompt", "context", "request", "prefill", "isl"}))
     return TraceField{TraceField::input, !counts};
-  if (is_among(stem, {"output", "generated", "completion", "response", "decode", "osl"}))
+  if (is_one_of(stem, {"output", "generated", "completion", "response", "decode", "osl"}))
     return TraceField{TraceField::output, !counts};
-  if (counts && is_among(stem, {"total", "conversation", "sequence", "seq", ""}))
+  if (counts && is_one_of(stem, {"total", "conversation", "sequence", "seq", ""}))
     return TraceField{TraceField::total, stem.empty()};
   return std::nullopt;
 }

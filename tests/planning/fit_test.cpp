@@ -1,9 +1,9 @@
 #include "planning/fit.h"
 
 #include "core/reshape.h"
+#include "core/search.h"
 #include "planning/notes.h"
 #include "planning/remedies.h"
-#include "planning/search.h"
 #include "sources/catalog.h"
 #include "support/catch.h"
 #include "support/models.h"

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/cache.h"
+#include "core/search.h"
 #include "core/text.h"
 #include "engines/engine.h"
 #include "engines/llama_cpp/buffers.h"
@@ -98,7 +99,7 @@ class Server {
   }
 
   Tokens trained_total() const {
-    const auto total = model_->stated_context ? model_->stated_context : model_->max_context;
+    const auto total = model_->context_before_yarn();
     if (!total)
       reject("llama-server would take the model's trained length, which is unknown; give -c");
     return *total;
@@ -114,13 +115,13 @@ class Server {
   // --fit shrinks the trained length until a margin is free on every GPU.
   Tokens fitted_total() const {
     if (!settings_.usual_fit) reject("kvplan models --fit only with its defaults; give -c");
-    Tokens passing = std::min(kLeastFittedTokens, trained_total());
-    for (Tokens failing = trained_total() + 1; failing - passing > 1;) {
-      const Tokens total = (passing + failing) / 2;
-      (excess_bytes(flagged_shape(total), cautious) <= -kFitMarginBytes ? passing : failing) =
-          total;
-    }
-    return passing;
+    const Tokens least = std::min(kLeastFittedTokens, trained_total());
+    return largest_passing(least, trained_total(),
+                           [&](Tokens total) {
+                             return excess_bytes(flagged_shape(total), cautious) <=
+                                    -kFitMarginBytes;
+                           })
+        .value_or(least);
   }
 
   std::optional<Shape> fixed_shape() const {
@@ -169,12 +170,8 @@ class Server {
   }
 
   Count most_slots(Outlook outlook) const {
-    Count passing = 0;
-    for (Count failing = slot_cap() + 1; failing - passing > 1;) {
-      const Count slots = (passing + failing) / 2;
-      (excess_bytes(shape_of(slots), outlook) <= 0 ? passing : failing) = slots;
-    }
-    return passing;
+    const auto fits = [&](Count slots) { return excess_bytes(shape_of(slots), outlook) <= 0; };
+    return largest_passing(1, slot_cap(), fits).value_or(0);
   }
 
   std::string slots_name(const Shape& shape) const {
@@ -231,17 +228,20 @@ class Server {
                [](const Layer& layer) { return layer.parameters.experts > 0; });
   }
 
+  std::string cells_note(const Shape& shape) const {
+    const std::string cells = counted(shape.cells, "token");
+    if (!shape.unified)
+      return fmt::format("-c is the total: each of the {} slots gets {}.", shape.slots, cells);
+    std::string note = fmt::format("The {} slots share {}", shape.slots, cells);
+    if (!settings_.slots) note += ", as they do when -np is left out";
+    if (length_flagged() && !query_.context)
+      note += "; give --context to count shorter conversations";
+    return note + '.';
+  }
+
   void add_notes(const Deployment& deployment, const Shape& shape) {
     if (fixed_ && shape.slots > 1 && devices_[0].buffers.shares_cells(shape) == shape.unified)
-      notes_.push_back(shape.unified
-                           ? fmt::format("The {} slots share {}{}{}.", shape.slots,
-                                         counted(shape.cells, "token"),
-                                         settings_.slots ? "" : ", as they do when -np is left out",
-                                         query_.context || sizes_itself()
-                                             ? ""
-                                             : "; give --context to count shorter conversations")
-                           : fmt::format("-c is the total: each of the {} slots gets {}.",
-                                         shape.slots, counted(shape.cells, "token")));
+      notes_.push_back(cells_note(shape));
     if (fixed_ && !shape.unified && shape.cells >= *length_limit_ + kCellMultiple)
       notes_.push_back(fmt::format("A slot takes memory for {} but ends at {}.",
                                    counted(shape.cells, "token"), with_commas(*length_limit_)));

@@ -123,7 +123,7 @@ void read_overrides(const std::vector<std::string>& words, Settings& settings) {
 void settle_length(const Query& query, const Loose& loose, Settings& settings) {
   // A converted file states the length before YaRN.
   const Model& model = *query.model;
-  settings.trained_tokens = model.stated_context ? model.stated_context : model.max_context;
+  settings.trained_tokens = model.context_before_yarn();
   read_overrides(query.engine_args, settings);
   if (loose.rope_scaling != "yarn" || !loose.rope_scale) return;
   if (*loose.rope_scale < 1) reject("--rope-scale should be at least 1");

@@ -37,7 +37,7 @@ ContextOverride read_context_override(std::string_view flag, const std::string& 
 }
 
 Model with_context_override(Model model, const ContextOverride& change) {
-  const auto stated = model.stated_context ? model.stated_context : model.max_context;
+  const auto stated = model.context_before_yarn();
   const auto positions = change.positions ? change.positions : stated;
   if (!positions) return model;
   const auto stretched = [&](Tokens tokens) {

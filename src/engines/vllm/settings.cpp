@@ -71,8 +71,8 @@ std::optional<Tokens> vllm_length_limit(const Query& query, VllmFlags& flags, co
   if (flags.keep_environment("VLLM_ALLOW_LONG_MAX_MODEL_LEN").value_or("0") != "0")
     return std::nullopt;
 
-  return model.stated_context && !query.engine->flag("yarn_stretches_limit") ? model.stated_context
-                                                                             : model.max_context;
+  return query.engine->flag("yarn_stretches_limit") ? model.max_context
+                                                    : model.context_before_yarn();
 }
 
 void read_vllm_length(const Query& query, VllmFlags& flags, VllmSettings& settings) {

@@ -1,7 +1,5 @@
 #include "sources/config/identify.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -45,10 +43,6 @@ std::string_view model_class(const ConfigValue& config) {
   return classes.empty() ? std::string_view() : classes.front().text;
 }
 
-bool class_matches(const ConfigValue& config, const char* pattern) {
-  return fnmatch(pattern, std::string(model_class(config)).c_str(), 0) == 0;
-}
-
 std::string quoted_keys(std::vector<std::string> keys) {
   for (std::string& key : keys) key = in_quotes(key);
   return join(keys);
@@ -88,14 +82,15 @@ void reject_non_decoders(const ConfigValue& config) {
     reject("this describes an adapter, not a model; give its base model{}",
            base.empty() ? "" : ", " + in_quotes(base));
   }
+  const std::string class_name(model_class(config));
   if (config["draft_vocab_size"].truthy() || config["speculators_config"].truthy() ||
-      std::ranges::any_of(kDraftClasses,
-                          [&](const char* pattern) { return class_matches(config, pattern); }))
+      matches_any(kDraftClasses, class_name))
     reject("this model only drafts tokens for another; give the model that it drafts for");
   if (config["is_encoder_decoder"].truthy() || std::ranges::count(kEncoderDecoderTypes, type) > 0)
     reject("{} is an encoder-decoder model, whose cache depends on two lengths; {}",
            in_quotes(type), kScope);
-  if (std::ranges::count(kEncoderTypes, type) > 0 || class_matches(config, "*Bidirectional*") ||
+  if (std::ranges::count(kEncoderTypes, type) > 0 ||
+      class_name.find("Bidirectional") != std::string::npos ||
       config["is_causal"].equals(ConfigValue::of_flag(false)))
     reject("{} here is an encoder, which keeps no cache; {}", in_quotes(type), kScope);
 }

@@ -1,7 +1,5 @@
 #include "sources/config/unread_keys.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -77,12 +75,6 @@ constexpr std::array kHarmlessKeys{
     "moe_*", "*expert*", "*router*", "routed_scaling_factor", "n_group", "topk_*", "norm_topk_prob",
     "scor*_func*", "ep_size", "decoder_sparse_step", "mlp_*"};
 // clang-format on
-
-bool matches_any(std::span<const char* const> patterns, const std::string& key) {
-  return std::ranges::any_of(patterns, [&](const char* pattern) {
-    return (*pattern == '*' || *pattern == key[0]) && fnmatch(pattern, key.c_str(), 0) == 0;
-  });
-}
 
 // The size that the usual keys give, where `key` is another spelling of one.
 std::optional<double> usual_size(const ConfigValue& config, const std::string& key) {
