@@ -36,23 +36,21 @@ Query check_query(const CheckEntry& check, const std::string& file, Catalog& cat
 // Every check is read before any is judged, so that a typo in the last one shows at once.
 std::vector<CheckResult> run_checks(const std::vector<CheckEntry>& checks, const std::string& file,
                                     Catalog& catalog) {
-  const auto for_each_check = [&](const auto& work) {
-    for (const CheckEntry& check : checks) {
-      try {
-        work(check);
-      } catch (const InputError& error) {
-        reject_check(check, file, error.what());
-      }
-    }
-  };
-  for_each_check([&](const CheckEntry& check) { check_query(check, file, catalog); });
+  std::vector<Query> queries;
   std::vector<CheckResult> results;
+  queries.reserve(checks.size());
   results.reserve(checks.size());
-  for_each_check([&](const CheckEntry& check) {
-    Judgement judgement = judge(check_query(check, file, catalog), check.requirements);
-    judgement.plan.deployment.shard = {};  // Most of a result's memory, and in no report.
-    results.push_back({check.name, check.line, std::move(judgement)});
-  });
+  std::size_t i = 0;
+  try {
+    for (; i < checks.size(); ++i) queries.push_back(check_query(checks[i], file, catalog));
+    for (i = 0; i < checks.size(); ++i) {
+      Judgement judgement = judge(std::move(queries[i]), checks[i].requirements);
+      judgement.plan.deployment.shard = {};  // Most of a result's memory, and in no report.
+      results.push_back({checks[i].name, checks[i].line, std::move(judgement)});
+    }
+  } catch (const InputError& error) {
+    reject_check(checks[i], file, error.what());
+  }
   return results;
 }
 

@@ -68,7 +68,8 @@ Plan evaluate_if_it_fits(const Query& query, double share) {
   if (query.tpot_ms && !query.lengths) return evaluate(query);
   Plan plan{.query = query, .deployment = deploy(query)};
   Count& low = plan.capacity.low;
-  low = times(most_possible(plan.deployment, share), plan.deployment.parallel.dp);
+  if (query.lengths)
+    low = times(most_possible(plan.deployment, share), plan.deployment.parallel.dp);
   if (!query.lengths || low >= *query.conversations) low = count_at_low_end(query, plan.deployment);
   return low >= *query.conversations ? evaluate(query, std::move(plan.deployment)) : plan;
 }
